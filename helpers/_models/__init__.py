@@ -1,0 +1,1 @@
+"""Finished models, with the conventions of scikit-learn. They import NumPy alone."""

@@ -1,0 +1,70 @@
+"""From an SVM's data to its exact solution, with the duality gap as the proof."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from helpers._solvers.interior_point import Problem, solve
+from helpers._solvers.many_rows import solve_by_merging
+from helpers._solvers.spaces import KernelSpace, LinearSpace, Space
+from helpers._types import Array
+
+
+@dataclass
+class Solution:
+    theta: Array
+    alpha: Array
+    slack: Array
+    objective: float
+    gap: float
+
+
+def soft_margin(space: Space, y: Array, cost: Array, squared: bool) -> Solution:
+    problem = Problem(space, y, cost, squared)
+    if isinstance(space, LinearSpace) and not squared:
+        theta, alpha = solve_by_merging(space.design, y, cost)
+    else:
+        theta, alpha = solve(problem)
+    bound = problem.lower_bound(alpha)
+
+    # The method stays strictly inside its bounds. Finish the journey for rows that are clearly
+    # bound for α = 0, unless the problem is so delicate that this would cost accuracy.
+    beyond = y * space.scores(theta) - 1
+    tidy_alpha = problem.feasible(np.where(alpha < beyond * 1e-2 * alpha.max(), 0.0, alpha))
+    tidy_theta = np.append(y * tidy_alpha, theta[-1]) if isinstance(space, KernelSpace) else theta
+    tidy_theta = _best_of_neighbours(problem, tidy_theta)
+    allowed = max(2 * (problem.objective(theta) - bound), 1e-7 * bound)
+    if problem.objective(tidy_theta) - bound <= allowed:
+        theta, alpha = tidy_theta, tidy_alpha
+
+    objective = problem.objective(theta)
+    slack = np.maximum(1 - y * space.scores(theta), 0)
+    return Solution(theta, alpha, slack, objective, max(objective - bound, 0.0))
+
+
+def hard_margin(space: Space, y: Array) -> Solution | None:
+    """None when there is none. Any cost above the largest α gives the hard margin, so use one."""
+    if isinstance(space, KernelSpace):
+        cost = 1e14  # past this, rounding in the kernel matrix swamps the scores
+    else:
+        cost = 1e30 / max((space.design[:-1] ** 2).sum(axis=0).max(), 1e-100)
+    solution = soft_margin(space, y, np.full(len(y), cost), squared=False)
+    if solution.slack.max() > 1e-3:
+        return None
+    objective = space.norm_squared(solution.theta[:-1]) / 2
+    gap = abs(objective - (solution.objective - solution.gap))
+    return replace(solution, slack=np.zeros(len(y)), objective=objective, gap=gap)
+
+
+def _best_of_neighbours(problem: Problem, theta: Array) -> Array:
+    """theta, or one of two points that iteration can approach and never reach."""
+    y, cost = problem.y, problem.cost
+    flat = np.zeros_like(theta)  # w = 0, with its best intercept
+    flat[-1] = cost @ y / cost.sum() if problem.squared else np.sign(cost @ y)
+    candidates = [flat, theta]
+    narrowest = (y * problem.space.scores(theta)).min()
+    if narrowest > 0.99:  # a huge cost magnifies a slack that is only rounding: step clear of it
+        candidates += [theta * (1 + clear) / narrowest for clear in (1e-14, 1e-11, 1e-8)]
+    values = [problem.objective(candidate) for candidate in candidates]
+    values[0] *= 1 - 1e-14
+    return candidates[int(np.argmin(values))]
