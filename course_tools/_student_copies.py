@@ -1,0 +1,55 @@
+"""Turn an exercise master into the notebook that a student works in."""
+
+from copy import deepcopy
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import (
+    CheckCellMetadata,
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ClearOutput,
+    ClearSolutions,
+    LockCells,
+)
+from nbgrader.utils import is_solution
+
+_STUB = "raise NotImplementedError  # replace this line with your code"
+
+
+class BlankAnswers(ClearSolutions):
+    """Clears solutions so that the untouched notebook still runs from top to bottom."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.code_stub = {"python": _STUB}
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: Any, cell_index: int
+    ) -> tuple[NotebookNode, Any]:
+        cell, resources = super().preprocess_cell(cell, resources, cell_index)
+        if cell.cell_type == "code" and is_solution(cell):
+            # Outside a function the stub would raise at once. What the author wrote above the
+            # solution, `x = ...` or a planted bug, is the blank.
+            kept = "\n".join(line for line in cell.source.split("\n") if line != _STUB)
+            cell.source = kept.strip("\n") or "# Write your code here."
+            # With this tag, an error in the cell does not stop Run All.
+            cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
+        return cell, resources
+
+
+def student_copy(master: NotebookNode) -> NotebookNode:
+    """An unexecuted copy of `master` without its solutions and hidden tests."""
+    notebook = deepcopy(master)
+    steps = (
+        CheckCellMetadata,
+        LockCells,
+        BlankAnswers,
+        ClearHiddenTests,
+        ClearMarkScheme,
+        ClearOutput,
+    )
+    for step in steps:
+        notebook, _ = step().preprocess(notebook, {})
+    notebook.metadata.pop("widgets", None)
+    return notebook

@@ -1,0 +1,102 @@
+"""Lesson 1: its frozen ids, and answers as learners write them."""
+
+import numpy as np
+import pytest
+
+from helpers import LogisticRegression, OneVsRest
+
+IDS = [
+    "1-normalise-scores",
+    "1-imbalance-of-the-rest",
+    "1-write-one-vs-rest",
+    "1-shrink-the-middle-class",
+    "1-threshold-before-argmax",
+    "1-width-of-the-middle-band",
+    "1-question-sum-of-scores",
+    "1-question-unclaimed-row",
+    "1-question-one-vs-one",
+]
+NORMALISE, IMBALANCE, WRITE, _, BUG, BAND, *_ = IDS
+
+
+def scores(X, y, X_new, labels, column=1):
+    models = [LogisticRegression().fit(X, y == label) for label in labels]
+    return np.array([model.predict_proba(X_new)[:, column] for model in models])
+
+
+def returns_indices(X, y, X_new):
+    return scores(X, y, X_new, np.unique(y)).argmax(axis=0)
+
+
+def reads_the_no_column(X, y, X_new):
+    return np.unique(y)[scores(X, y, X_new, np.unique(y), column=0).argmax(axis=0)]
+
+
+def counts_from_zero(X, y, X_new):
+    return scores(X, y, X_new, range(len(set(y)))).argmax(axis=0)
+
+
+def rebinds_y(X, y, X_new):
+    for label in np.unique(y):
+        y = np.where(y == label, 1, 0)
+        LogisticRegression().fit(X, y)
+
+
+def centres_in_place(X, y, X_new):
+    X_new -= X.mean(axis=0)
+    X -= X.mean(axis=0)
+    return OneVsRest(LogisticRegression()).fit(X, y).predict(X_new)
+
+
+def with_dicts_and_another_c(X, y, X_new):
+    models = {label: LogisticRegression(C=100).fit(X, 1 * (y == label)) for label in set(y)}
+    return [max(models, key=lambda k: models[k].decision_function([x])[0]) for x in X_new]
+
+
+# (exercise, the answers that differ from the master's, words that the message must hold)
+WRONG = [
+    (NORMALISE, {"shares": [0.8, 0.1, 0.6]}, "sum to 1.5"),
+    (NORMALISE, {"shares": [1, 0.125, 0.75]}, "largest score"),
+    (NORMALISE, {"shares": [0.267, 0.033, 0.2]}, "number of classes"),
+    (NORMALISE, {"shares": [0.432, 0.214, 0.354]}, "exponentials"),
+    (NORMALISE, {"gain": "a"}, "not being calibrated"),
+    (IMBALANCE, {"ten_classes": 1}, "nine of them against one"),
+    (IMBALANCE, {"ten_classes": 10}, "all the rows"),
+    (IMBALANCE, {"ten_classes": 0.111}, "Turn it over"),
+    (IMBALANCE, {"ten_classes": "9:1"}, "should be a number"),
+    (IMBALANCE, {"negatives_per_positive": lambda c: sum(c) / c}, "1 too large"),
+    (IMBALANCE, {"negatives_per_positive": lambda c: 1 / (sum(c) / c - 1)}, "upside down"),
+    (IMBALANCE, {"negatives_per_positive": lambda c: [len(c) - 1] * len(c)}, "Use their counts"),
+    (WRITE, {"one_vs_rest": returns_indices}, "column numbers"),
+    (WRITE, {"one_vs_rest": reads_the_no_column}, "fits worst"),
+    (WRITE, {"one_vs_rest": counts_from_zero}, "looks for 0, 1, 2"),
+    (WRITE, {"one_vs_rest": rebinds_y}, "overwrites `y`"),
+    (WRITE, {"one_vs_rest": centres_in_place}, "overwrites an argument"),
+    (BUG, {"decide": lambda s, labels: labels[(s * (s > 0.5)).argmax(1)]}, "Half mended"),
+    (BUG, {"decide": lambda s, labels: s.argmax(1)}, "not their labels"),
+    (BUG, {"decide": lambda s, labels: labels[(s > 0.3).argmax(1)]}, "not the expected value"),
+    (BAND, {"band_width": lambda w, b, c: (c - b) / w - (b - c) / w}, "can be negative"),
+    (BAND, {"band_width": lambda w, b, c: (c - b) / w if c > b else 0}, "one edge"),
+    (BAND, {"band_width": lambda w, b, c: abs(2 * (b - c) / w)}, "wins nowhere"),
+    (BAND, {"band_width": lambda w, b, c: 2 * abs(b) / w}, "not with 0"),
+]
+
+ALSO_RIGHT = [
+    (NORMALISE, {"shares": (0.533, 0.067, 0.4), "gain": "(C)"}),
+    (IMBALANCE, {"negatives_per_positive": lambda c: [sum(c) / n - 1 for n in c]}),
+    (WRITE, {"one_vs_rest": with_dicts_and_another_c}),
+    (BUG, {"decide": lambda s, labels: [max(zip(row, labels))[1] for row in s]}),
+    (BAND, {"band_width": lambda w, b, c: (c - b + abs(c - b)) / w}),
+]
+
+
+@pytest.mark.parametrize(("size", "low", "high"), [(300, 0.75, 0.85), (30, 0, 0.2)])
+def test_the_predictions_about_the_middle_class_come_true(size, low, high):
+    recalls = []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        y = np.repeat([-1, 0, 1], [300, size, 300])
+        X = rng.normal(size=(len(y), 2)) + np.outer(y, [3, 0])
+        model = OneVsRest(LogisticRegression()).fit(X, y)
+        recalls.append(np.mean(model.predict(rng.normal(size=(1000, 2))) == 0))
+    assert low <= np.mean(recalls) <= high
