@@ -32,7 +32,9 @@ def as_features(X: ArrayLike, width: int | None = None) -> Array:
     if not -LARGEST_VALUE < table.min() <= table.max() < LARGEST_VALUE:
         row, column = np.argwhere(~(np.abs(table) < LARGEST_VALUE))[0]
         value = table[row, column]
-        fault = "a missing value (NaN)" if np.isnan(value) else f"an infinite or huge value ({value})"
+        fault = (
+            "a missing value (NaN)" if np.isnan(value) else f"an infinite or huge value ({value})"
+        )
         raise ValueError(
             f"X has {fault} at X[{row}, {column}]. Drop that row, or put in a value such as the "
             "column's median."
@@ -141,7 +143,9 @@ def _as_floats(values: Any, name: str) -> Array:
     try:
         if np.asarray(values).dtype.kind in "cmM":
             raise TypeError("it has complex numbers, dates or times")
-        return np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).view(np.ndarray)
+        if isinstance(values, np.ma.MaskedArray):
+            values = values.astype(float).filled(np.nan)
+        return np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"{name} must hold real numbers only ({error}). Fill in missing values, and turn "

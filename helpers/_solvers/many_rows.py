@@ -14,8 +14,8 @@ from helpers._types import Array
 
 def solve_by_merging(design: Array, y: Array, cost: Array) -> tuple[Array, Array]:
     """The same result as `interior_point.solve`."""
-    batch = int(2 * np.sqrt(design.size))
-    if len(y) < 6 * batch or len(y) < 2000:
+    batch = max(int(5 * np.sqrt(design.size)), 600)
+    if len(y) < 4 * batch:
         return solve(Problem(LinearSpace(design), y, cost))
 
     beyond = y * (_rough_fit(design, y, cost, batch) @ design) - 1
@@ -43,7 +43,7 @@ def _rough_fit(design: Array, y: Array, cost: Array, batch: int) -> Array:
         costs.append(cost[picked[-1]] * cost[rows].sum() / cost[picked[-1]].sum())
     rows = np.concatenate(picked)
     space = LinearSpace(design.take(rows, axis=1))
-    return solve(Problem(space, y[rows], np.concatenate(costs)), tolerance=1e-2)[0]
+    return solve(Problem(space, y[rows], np.concatenate(costs)), tolerance=1e-3)[0]
 
 
 def _solve_merged(

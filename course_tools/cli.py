@@ -1,0 +1,79 @@
+"""The `course` command. Each subcommand imports its tools only when it runs."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from course_tools._errors import CourseError
+from course_tools._locations import IN_CHECKOUT, ROOT
+
+_EXTRAS = {
+    "teach": ("nbgrader", "tqdm"),
+    "site": ("myst_nb", "sphinx_book_theme", "jupyterlite_core", "jupyterlite_pyodide_kernel"),
+}
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="course", description="Many classes, rare classes: a notebook course."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, text: str, extra: str = "") -> argparse.ArgumentParser:
+        text += f" (needs the extra '{extra}')" if extra else ""
+        subparser = commands.add_parser(name, help=text, description=text)
+        subparser.set_defaults(run=(module, name, extra))
+        return subparser
+
+    def folder(subparser: argparse.ArgumentParser, text: str, nargs: str | None = None) -> None:
+        subparser.add_argument("folder", metavar="DIR", type=Path, nargs=nargs, help=text)
+
+    start = command("start", "_launch", "open the course in JupyterLab")
+    folder(
+        start, "work on a copy here (default: the clone itself, or ./classification-course)", "?"
+    )
+
+    copy = command("copy", "_launch", "copy the notebooks to a folder; never overwrites a file")
+    folder(copy, "where the copy goes")
+
+    refresh = command("refresh", "_refresh", "for authors: run notebooks, store outputs", "teach")
+    refresh.add_argument(
+        "paths", metavar="NOTEBOOK", type=Path, nargs="*", help="default: all lessons and masters"
+    )
+
+    assign = command("assign", "_classroom", "make or update a class folder", "teach")
+    folder(assign, "the class folder")
+
+    grade = command("grade", "_classroom", "grade a class folder's submissions", "teach")
+    folder(grade, "the class folder")
+
+    site = command("site", "_site", "build the static site and JupyterLite", "site")
+    folder(site, "where the site goes")
+    return parser
+
+
+def _require(extra: str) -> None:
+    if not all(map(find_spec, _EXTRAS[extra])):
+        where = f'-e "{ROOT}[{extra}]"' if IN_CHECKOUT else f'"classification-course[{extra}]"'
+        raise CourseError(
+            f"This command needs the extra '{extra}'. Install it with:\n"
+            f'  "{sys.executable}" -m pip install {where}'
+        )
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = vars(_parser().parse_args(argv))
+    module, function, extra = arguments.pop("run")
+    try:
+        if extra:
+            _require(extra)
+        getattr(import_module(f"course_tools.{module}"), function)(**arguments)
+    except (CourseError, OSError) as error:
+        print(f"course: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

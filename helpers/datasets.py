@@ -1,0 +1,103 @@
+"""The course's real data sets, and made-up points. `data/README.md` credits the real ones."""
+
+import csv
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers._types import Array
+
+_PACKAGE = Path(__file__).resolve().parent
+_FOLDER = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent / "data"
+_SPECIES = ("Adelie", "Chinstrap", "Gentoo")
+_MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
+_GLASS_TYPES = {
+    1: "float window",
+    2: "plain window",
+    3: "car window",
+    5: "container",
+    6: "tableware",
+    7: "headlamp",
+}
+
+
+def path(name: str) -> Path:
+    """Where one of the course's data files is, such as "glass.csv"."""
+    return _FOLDER / name
+
+
+def penguins(
+    features: Sequence[str] = ("bill_length_mm", "flipper_length_mm"),
+    species: Sequence[str] = _SPECIES,
+) -> tuple[Array, Array]:
+    """Measurements and species, without the two birds that were never measured."""
+    for asked, known in ((features, _MEASUREMENTS), (species, _SPECIES)):
+        if not set(asked) <= set(known):
+            raise ValueError(f"Give a list of names from {known}, not {asked!r}.")
+    rows = csv.DictReader(path("penguins.csv").read_text(encoding="utf-8").splitlines())
+    birds = [row for row in rows if row["species"] in species and row["body_mass_g"] != "NA"]
+    X = np.array([[float(bird[name]) for name in features] for bird in birds])
+    return X, np.array([bird["species"] for bird in birds])
+
+
+def digits() -> tuple[Array, Array]:
+    """8×8 images as rows of 64 values from 0 to 16, and the digit that each shows."""
+    return _numbers("digits.csv", range(65))
+
+
+def glass() -> tuple[Array, Array]:
+    """Refractive index and eight oxide contents, and the type of glass by name."""
+    X, codes = _numbers("glass.csv", range(1, 11))
+    return X, np.array([_GLASS_TYPES[code] for code in codes])
+
+
+def abalone() -> tuple[Array, Array]:
+    """Three lengths and four weights, and the number of rings in the shell (a measure of age)."""
+    return _numbers("abalone.csv", range(1, 9))
+
+
+def newsgroups() -> tuple[Array, Array, Array, Array]:
+    """Word counts (a row for each post), the words, each post's topic, and its sub-topic."""
+    with np.load(path("newsgroups.npz")) as stored:
+        return stored["counts"], stored["words"], stored["topic"], stored["subtopic"]
+
+
+def blobs(
+    counts: Sequence[int], centres: ArrayLike, sd: ArrayLike = 1.0, seed: int = 0
+) -> tuple[Array, Array]:
+    """Round Gaussian clouds labelled 0, 1, 2, ... with one sd, or one for each.
+
+    Each cloud has its own random stream, so changing a count only adds or removes points.
+    """
+    centres = np.asarray(centres, dtype=float)
+    if centres.ndim != 2 or len(centres) != len(counts):
+        raise ValueError("Give one centre for each count, such as [(0, 0), (2, 0)] for two.")
+    streams = np.random.default_rng(seed).spawn(len(counts))
+    clouds = [
+        centre + spread * stream.normal(size=(count, len(centre)))
+        for count, centre, spread, stream in zip(
+            counts, centres, np.broadcast_to(sd, len(counts)), streams
+        )
+    ]
+    return np.vstack(clouds), np.repeat(np.arange(len(counts)), counts)
+
+
+def two_blobs(common: int, rare: int, d: float, seed: int = 0) -> tuple[Array, Array]:
+    """Class 0 around (-d/2, 0) and class 1 around (d/2, 0), so that the fair boundary is x₁ = 0."""
+    return blobs([common, rare], [(-d / 2, 0), (d / 2, 0)], seed=seed)
+
+
+def circles(m: int, noise: float = 0.2, flipped: float = 0.0, seed: int = 0) -> tuple[Array, Array]:
+    """Class 0 near radius 1 and class 1 near radius 0.4. A share `flipped` gets the wrong label."""
+    rng = np.random.default_rng(seed)
+    y = np.arange(m) % 2
+    angle = rng.uniform(0, 2 * np.pi, m)
+    X = np.where(y, 0.4, 1.0)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    return X + noise * rng.normal(size=(m, 2)), np.where(rng.random(m) < flipped, 1 - y, y)
+
+
+def _numbers(name: str, columns: range) -> tuple[Array, Array]:
+    table = np.loadtxt(path(name), delimiter=",", skiprows=1, usecols=columns)
+    return table[:, :-1], table[:, -1].astype(int)

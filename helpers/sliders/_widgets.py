@@ -1,0 +1,61 @@
+"""A panel as live ipywidgets."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+
+import ipywidgets
+from PIL import Image
+
+from helpers.plots._charts import cell_text
+from helpers.sliders._controls import Choice, Readout, Slider
+from helpers.sliders._still import encode
+
+
+def live_widget(
+    controls: Mapping[str, Slider],
+    render: Callable[..., tuple[Image.Image, Readout]],
+    alt: str,
+    width: float,
+) -> ipywidgets.VBox:
+    inputs = {name: _input(control) for name, control in controls.items()}
+    fit = {"width": f"{width:.0f}px", "max_width": "100%", "object_fit": "contain"}
+    picture = ipywidgets.Image(format="jpeg", tooltip=alt, layout=fit)
+    numbers = ipywidgets.HTML()
+
+    def update(_change: object = None) -> None:
+        try:
+            image, readout = render(**{name: widget.value for name, widget in inputs.items()})
+        except Exception as error:  # an observer's exception would otherwise show nowhere
+            numbers.value = f"<b role='alert'>This position failed: {escape(repr(error))}</b>"
+        else:
+            picture.value = encode(image, "jpeg", quality=88, subsampling=0)
+            numbers.value = readout_html(readout)
+
+    for widget in inputs.values():
+        widget.observe(update, "value")
+    update()
+    return ipywidgets.VBox([*inputs.values(), picture, numbers])
+
+
+def _input(control: Slider) -> ipywidgets.ValueWidget:
+    options = [(control.text(value), value) for value in control.values]
+    shared = {"options": options, "value": control.start, "description": control.label}
+    style = {"description_width": "13em"}
+    if isinstance(control, Choice):
+        return ipywidgets.ToggleButtons(**shared, style=style | {"button_width": "auto"})
+    return ipywidgets.SelectionSlider(**shared, style=style, layout={"width": "min(44em, 98%)"})
+
+
+def readout_html(readout: Readout) -> str:
+    columns = list(dict.fromkeys(column for row in readout.values() for column in row))
+    cell = "style='padding:0 0.7em;text-align:right;line-height:1.6'"
+    head = "".join(f"<th scope='col' {cell}>{escape(column)}</th>" for column in columns)
+    body = "".join(
+        f"<tr><th scope='row' {cell}>{escape(name)}</th>"
+        + "".join(f"<td {cell}>{escape(cell_text(row.get(c, ''), 3))}</td>" for c in columns)
+        + "</tr>"
+        for name, row in readout.items()
+    )
+    return (
+        f"<table style='font-variant-numeric:tabular-nums'><tr><td></td>{head}</tr>{body}</table>"
+    )

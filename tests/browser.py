@@ -1,0 +1,104 @@
+"""Real JupyterLab in real Chromium, for the browser tests and the benchmark."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from urllib.request import urlopen
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE = 300_000  # ms
+PANEL = ".jp-OutputArea .widget-vbox:has(> img.widget-image)"
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def jupyter_lab(notebooks):
+    """Serves a copy of the folder, and yields a function from a notebook's name to its address."""
+    with tempfile.TemporaryDirectory() as home:
+        shutil.copytree(notebooks, f"{home}/course")
+        os.makedirs(settings := f"{home}/settings/@jupyterlab/notebook-extension")
+        with open(f"{settings}/tracker.jupyterlab-settings", "w") as file:
+            file.write('{"windowingMode": "none"}')  # keep every cell in the page
+        port, token = free_port(), secrets.token_hex()
+        server = subprocess.Popen(
+            [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+            + [f"--port={port}", f"--IdentityProvider.token={token}", "--expose-app-in-browser"]
+            + ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+            + ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"],
+            cwd=f"{home}/course",
+            env=os.environ
+            | {
+                "JUPYTERLAB_SETTINGS_DIR": f"{home}/settings",
+                "JUPYTERLAB_WORKSPACES_DIR": f"{home}/workspaces",
+            },
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        try:
+            wait_for_server(f"http://127.0.0.1:{port}/api")
+            yield lambda name: f"http://127.0.0.1:{port}/lab/tree/{name}?reset&token={token}"
+        finally:
+            server.terminate()
+            server.wait(60)
+
+
+def wait_for_server(address):
+    for _ in range(600):
+        with suppress(OSError), urlopen(address, timeout=10):
+            return
+        time.sleep(0.2)
+    raise TimeoutError(f"Nothing answered at {address}")
+
+
+def open_notebook(page, address):
+    page.set_default_timeout(PATIENCE)
+    page.goto(address)
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+    )
+
+
+def run_all(page):
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+    page.wait_for_function("!document.querySelector('.jp-Notebook').innerText.includes('[*]')")
+
+
+def panels(page):
+    """The live panels, once every widget has been drawn."""
+    page.wait_for_function("!document.body.innerText.includes('Loading widget')")
+    return page.locator(PANEL).all()
+
+
+def changes_picture(page, panel, action):
+    """Does the action, and waits until the panel shows another picture."""
+    picture = panel.locator("img.widget-image")
+    before = picture.get_attribute("src")
+    action()
+    page.wait_for_function(
+        "([img, before]) => img.src != before && img.complete && img.naturalWidth > 0",
+        arg=[picture.element_handle(), before],
+        timeout=30_000,
+    )
