@@ -17,7 +17,7 @@ from nbgrader.utils import is_solution
 _STUB = "raise NotImplementedError  # replace this line with your code"
 
 
-class BlankAnswers(ClearSolutions):
+class _BlankAnswers(ClearSolutions):
     """Clears solutions so that the untouched notebook still runs from top to bottom."""
 
     def __init__(self, **options: Any) -> None:
@@ -38,18 +38,18 @@ class BlankAnswers(ClearSolutions):
         return cell, resources
 
 
+def blank_copy(master: NotebookNode) -> NotebookNode:
+    """An unexecuted copy of `master` without its solutions, but with its hidden tests."""
+    notebook = deepcopy(master)
+    notebook.metadata.pop("widgets", None)
+    for step in (CheckCellMetadata, LockCells, _BlankAnswers, ClearOutput):
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook
+
+
 def student_copy(master: NotebookNode) -> NotebookNode:
     """An unexecuted copy of `master` without its solutions and hidden tests."""
-    notebook = deepcopy(master)
-    steps = (
-        CheckCellMetadata,
-        LockCells,
-        BlankAnswers,
-        ClearHiddenTests,
-        ClearMarkScheme,
-        ClearOutput,
-    )
-    for step in steps:
+    notebook = blank_copy(master)
+    for step in (ClearHiddenTests, ClearMarkScheme):
         notebook, _ = step().preprocess(notebook, {})
-    notebook.metadata.pop("widgets", None)
     return notebook

@@ -33,7 +33,7 @@ def check(exercise: str) -> None:
     _statuses[exercise] = verdict.status
     paragraphs = [f"**{_MARKS[verdict.status]} {verdict.status}.** {verdict.message}".strip()]
     if verdict.detail:
-        paragraphs.append(_as_text(verdict.detail))
+        paragraphs.append(as_text(verdict.detail))
     if verdict.status == RIGHT:
         paragraphs.append(f'To compare methods, run `solution("{exercise}")` in a new cell.')
     else:
@@ -71,7 +71,7 @@ def progress(lesson: int) -> None:
     _show(f"**Lesson {lesson}: {right} of {len(rows)} right.**", "\n".join(table))
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """A code block whose fence is longer than any in `text`, which therefore cannot close it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"
