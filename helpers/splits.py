@@ -32,7 +32,7 @@ def folds(y: ArrayLike, count: int = 5, seed: int = 0) -> list[tuple[Array, Arra
 
 
 def standardise(X_train: ArrayLike, X_other: ArrayLike | None = None) -> Array:
-    """X_other (by default X_train) in standard deviations from the mean, both taken from X_train."""
+    """X_other (by default X_train), scaled by the mean and the sd of X_train."""
     X_train = as_features(X_train)
     X_other = X_train if X_other is None else as_features(X_other, X_train.shape[1])
     sd = np.where(np.ptp(X_train, axis=0) > 0, X_train.std(axis=0), 1.0)

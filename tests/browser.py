@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from urllib.request import urlopen
 
 from playwright.sync_api import sync_playwright
@@ -16,6 +17,10 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 300_000  # ms
 PANEL = ".jp-OutputArea .widget-vbox:has(> img.widget-image)"
+SETTINGS = {
+    "notebook-extension/tracker": '{"windowingMode": "none"}',  # keeps every cell in the page
+    "apputils-extension/notification": '{"fetchNews": "false"}',
+}
 
 
 @contextmanager
@@ -39,9 +44,10 @@ def jupyter_lab(notebooks):
     """Serves a copy of the folder, and yields a function from a notebook's name to its address."""
     with tempfile.TemporaryDirectory() as home:
         shutil.copytree(notebooks, f"{home}/course")
-        os.makedirs(settings := f"{home}/settings/@jupyterlab/notebook-extension")
-        with open(f"{settings}/tracker.jupyterlab-settings", "w") as file:
-            file.write('{"windowingMode": "none"}')  # keep every cell in the page
+        for name, text in SETTINGS.items():
+            path = Path(home, "settings/@jupyterlab", f"{name}.jupyterlab-settings")
+            path.parent.mkdir(parents=True)
+            path.write_text(text)
         port, token = free_port(), secrets.token_hex()
         server = subprocess.Popen(
             [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]

@@ -19,8 +19,10 @@ def live_widget(
 ) -> ipywidgets.VBox:
     inputs = {name: _input(control) for name, control in controls.items()}
     fit = {"width": f"{width:.0f}px", "max_width": "100%", "object_fit": "contain"}
-    picture = ipywidgets.Image(format="jpeg", tooltip=alt, layout=fit)
+    picture = ipywidgets.Image(format="jpeg", layout=fit)
     numbers = ipywidgets.HTML()
+    # An Image widget takes no alt text, so screen readers get it beside the numbers.
+    described = f"<span role='img' aria-label='{escape(alt)}'></span>"
 
     def update(_change: object = None) -> None:
         try:
@@ -29,7 +31,7 @@ def live_widget(
             numbers.value = f"<b role='alert'>This position failed: {escape(repr(error))}</b>"
         else:
             picture.value = encode(image, "jpeg", quality=88, subsampling=0)
-            numbers.value = readout_html(readout)
+            numbers.value = described + readout_html(readout)
 
     for widget in inputs.values():
         widget.observe(update, "value")
