@@ -65,7 +65,7 @@ def solve(problem: Problem, tolerance: float = 1e-12) -> tuple[Array, Array]:
         alpha = dual[0]
         products = np.vdot(dual, primal)
         size = abs((problem.margin * alpha).sum())
-        if products < 1e4 * tolerance * size or step_number == MAX_STEPS:  # worth measuring
+        if products < max(1e-4, 10 * tolerance) * size or step_number == MAX_STEPS:
             if (value := problem.objective(theta)) < upper:
                 best, upper = theta, value
             if (value := problem.lower_bound(candidate := problem.feasible(alpha))) > lower:

@@ -51,9 +51,16 @@ def hard_margin(space: Space, y: Array) -> Solution | None:
     solution = soft_margin(space, y, np.full(len(y), cost), squared=False)
     if solution.slack.max() > 1e-3:
         return None
-    objective = space.norm_squared(solution.theta[:-1]) / 2
-    gap = abs(objective - (solution.objective - solution.gap))
-    return replace(solution, slack=np.zeros(len(y)), objective=objective, gap=gap)
+    w, alpha = solution.theta[:-1], solution.alpha
+    if isinstance(space, LinearSpace):
+        # For a narrow margin, Σ y·α·x is a small difference of huge terms. Refine it once.
+        support = alpha > 0
+        error = np.append(w, 0) - space.design @ (y * alpha)
+        alpha[support] += np.linalg.lstsq((space.design * y)[:, support], error, rcond=None)[0]
+        alpha = np.maximum(alpha, 0)
+    gap = alpha @ (y * space.scores(solution.theta) - 1)
+    gap += space.norm_squared(w - space.weights(y * alpha)) / 2
+    return Solution(solution.theta, alpha, np.zeros(len(y)), space.norm_squared(w) / 2, abs(gap))
 
 
 def _best_of_neighbours(problem: Problem, theta: Array) -> Array:
@@ -61,10 +68,10 @@ def _best_of_neighbours(problem: Problem, theta: Array) -> Array:
     y, cost = problem.y, problem.cost
     flat = np.zeros_like(theta)  # w = 0, with its best intercept
     flat[-1] = cost @ y / cost.sum() if problem.squared else np.sign(cost @ y)
-    candidates = [flat, theta]
     narrowest = (y * problem.space.scores(theta)).min()
-    if narrowest > 0.99:  # a huge cost magnifies a slack that is only rounding: step clear of it
-        candidates += [theta * (1 + clear) / narrowest for clear in (1e-14, 1e-11, 1e-8)]
-    values = [problem.objective(candidate) for candidate in candidates]
-    values[0] *= 1 - 1e-14
-    return candidates[int(np.argmin(values))]
+    if narrowest > 0.99:
+        # A huge cost magnifies a slack that is only rounding, now or when the scores are computed
+        # again from the raw data. Stretch theta until every row is clear of the margin.
+        stretched = [theta * (1 + clear) / narrowest for clear in np.logspace(-10, -4, 13)]
+        theta = min([theta, *stretched], key=replace(problem, margin=1 + 5e-11).objective)
+    return flat if problem.objective(flat) <= problem.objective(theta) * (1 + 1e-14) else theta

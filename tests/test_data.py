@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+from sklearn.preprocessing import StandardScaler
+
+from helpers import datasets, splits
+
+
+def counts(y):
+    return sorted(np.unique(y, return_counts=True)[1].tolist())
+
+
+def test_real_data_has_its_published_shape():
+    assert counts(datasets.penguins()[1]) == [68, 123, 151]
+    assert counts(datasets.glass()[1]) == [9, 13, 17, 29, 70, 76]
+    assert counts(datasets.abalone()[1] >= 17) == [194, 3983]
+    assert datasets.glass()[0].shape == (214, 9) and datasets.abalone()[0].shape == (4177, 7)
+    assert all(map(np.array_equal, datasets.digits(), load_digits(return_X_y=True)))
+    word_counts, words, topic, subtopic = datasets.newsgroups()
+    assert word_counts.shape == (len(topic), len(words)) and len(set(subtopic)) == 7
+
+
+def test_an_unknown_penguin_column():
+    with pytest.raises(ValueError, match="bill_depth_mm"):
+        datasets.penguins(["beak"])
+
+
+def test_points_stay_put_as_the_ratio_changes():
+    (few, y_few), (many, y_many) = datasets.two_blobs(50, 3, 2), datasets.two_blobs(80, 30, 2)
+    for label, count in [(0, 50), (1, 3)]:
+        assert np.array_equal(few[y_few == label], many[y_many == label][:count])
+
+
+def test_splits_keep_the_classes_in_proportion():
+    X, y = np.arange(111)[:, None], np.repeat([0, 1, 2], [100, 10, 1])
+    train, test, y_train, y_test = splits.train_test(X, y)
+    assert counts(y_train) == [1, 7, 70] and counts(y_test) == [3, 30]
+    assert sorted(np.r_[train, test].ravel()) == list(range(111))
+    folds = splits.folds(y, 5)
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(111))
+    for train, test in folds:
+        assert np.bincount(y[test])[:2].tolist() == [20, 2] and not set(train) & set(test)
+
+
+def test_standardise_uses_the_training_rows_alone():
+    pixels, _ = datasets.digits()  # some pixels are constant
+    expected = StandardScaler().fit(pixels[:100]).transform(pixels[100:])
+    assert np.allclose(splits.standardise(pixels[:100], pixels[100:]), expected)

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from sklearn import metrics as sk
+
+from helpers import metrics
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_against_sklearn(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.random(200) < 0.2
+    p = np.round(0.3 * y + 0.7 * rng.random(200), 1)  # rounded, so that scores tie
+    for ours, theirs, given in [
+        (metrics.accuracy, sk.accuracy_score, p > 0.5),
+        (metrics.balanced_accuracy, sk.balanced_accuracy_score, p > 0.5),
+        (metrics.recall, sk.recall_score, p > 0.5),
+        (metrics.precision, sk.precision_score, p > 0.5),
+        (metrics.f1, sk.f1_score, p > 0.5),
+        (metrics.confusion_matrix, sk.confusion_matrix, p > 0.5),
+        (metrics.auc, sk.roc_auc_score, p),
+        (metrics.average_precision, sk.average_precision_score, p),
+        (metrics.brier, sk.brier_score_loss, p),
+    ]:
+        assert ours(y, given) == pytest.approx(theirs(y, given)), ours.__name__
+    assert np.allclose(metrics.roc_curve(y, p), sk.roc_curve(y, p, drop_intermediate=False)[:2])
+
+
+def test_many_classes_with_names():
+    y, predicted = list("aabbcc"), list("abbbad")
+    assert metrics.recalls(y, predicted).tolist() == [0.5, 1, 0]
+    assert metrics.precision(y, predicted, positive="b") == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("score", "y", "given", "message"),
+    [
+        (metrics.accuracy, [0, 1], [0], "2 rows but predicted has 1"),
+        (metrics.accuracy, [0, 1], ["0", "1"], "text"),
+        (metrics.recall, [0, 1], [0.2, 0.9], "measurements"),
+        (metrics.recall, [0, 1, 2], [0, 1, 2], "two classes"),
+        (metrics.auc, [1, 1], [0.2, 0.9], "both classes"),
+        (metrics.auc, [0, 1], np.eye(2), "one score for each row"),
+        (metrics.brier, [0, 1], [-2, 3], "from 0 to 1"),
+    ],
+)
+def test_bad_input(score, y, given, message):
+    with pytest.raises(ValueError, match=message):
+        score(y, given)
