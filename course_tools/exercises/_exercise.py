@@ -75,7 +75,7 @@ def _judge(answer: Answer, namespace: Mapping[str, Any]) -> Verdict:
         advice = "Run the answer cell above; if it shows an error, put that right first."
         return Verdict(NOT_TRIED, f"`{name}` is not defined. {advice}")
     if _is_blank(namespace[name]):
-        return Verdict(NOT_TRIED, f"Give `{name}` a value in the cell above, and run both cells.")
+        return Verdict(NOT_TRIED, f"Give `{name}` a value above. Run that cell, then this one.")
     try:
         # nbgrader gives no points to a cell that writes to stderr, even a harmless warning.
         with (
