@@ -35,6 +35,8 @@ def _parser() -> argparse.ArgumentParser:
     folder(
         start, "work on a copy here (default: the clone itself, or ./classification-course)", "?"
     )
+    start.add_argument("--no-browser", action="store_true", help="only print the address")
+    start.add_argument("--port", type=int, help="default: the first free one from 8888")
 
     copy = command("copy", "_launch", "copy the notebooks to a folder; never overwrites a file")
     folder(copy, "where the copy goes")

@@ -11,6 +11,7 @@ from helpers._models.regression import LogisticRegression, SoftmaxRegression
 from helpers._models.svm import SVM
 from helpers._models.tree import DecisionTree
 from helpers._samplers import oversample, sample_attributes, smote, undersample
+from helpers._tables import load_table
 
 __all__ = [
     "SVM",
@@ -20,6 +21,7 @@ __all__ = [
     "SoftmaxRegression",
     "enclosing_ball",
     "gradient_check",
+    "load_table",
     "oversample",
     "sample_attributes",
     "smote",

@@ -144,7 +144,7 @@ def _as_floats(values: Any, name: str) -> Array:
         if np.asarray(values).dtype.kind in "cmM":
             raise TypeError("it has complex numbers, dates or times")
         if isinstance(values, np.ma.MaskedArray):
-            values = values.astype(float).filled(np.nan)
+            values = np.ma.filled(values.astype(float), np.nan)
         return np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(

@@ -108,3 +108,8 @@ def changes_picture(page, panel, action):
         arg=[picture.element_handle(), before],
         timeout=30_000,
     )
+
+
+def keys_there_and_back(handle):
+    at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+    return ("ArrowLeft", "ArrowRight") if at_top else ("ArrowRight", "ArrowLeft")

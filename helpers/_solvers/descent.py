@@ -28,7 +28,7 @@ def _newton(loss: LogLoss, theta: Array) -> tuple[Array, bool]:
     value, gradient = loss.value_and_gradient(theta)
     for _ in range(MAX_NEWTON_STEPS):
         direction = -_solve(loss.hessian(theta), gradient.reshape(-1, 1)).reshape(theta.shape)
-        promised = -np.vdot(gradient, direction)  # twice the decrease that is still to come
+        promised = -_dot(gradient, direction)  # twice the decrease that is still to come
         if abs(promised) <= 1e-12 * value:
             return theta + direction, True
         if (found := _backtrack(loss, theta, value, gradient, direction)) is None:
@@ -45,22 +45,22 @@ def _lbfgs(loss: LogLoss, theta: Array, max_steps: int) -> tuple[Array, bool]:
             inverse = _solve(loss.typical_curvature(theta), np.eye(theta.shape[1]))
         direction, shares = -gradient, []
         for moved, turned, rho in reversed(history):
-            shares.append(rho * np.vdot(moved, direction))
+            shares.append(rho * _dot(moved, direction))
             direction -= shares[-1] * turned
         direction = direction @ inverse
         if history:
             _, turned, rho = history[-1]
-            direction /= rho * np.vdot(turned, turned @ inverse)
+            direction /= rho * _dot(turned, turned @ inverse)
         for (moved, turned, rho), share in zip(history, reversed(shares)):
-            direction += (share - rho * np.vdot(turned, direction)) * moved
+            direction += (share - rho * _dot(turned, direction)) * moved
 
         # The penalty curves by at least 1, so ‖gradient‖²/2 bounds what the weights can still gain.
-        if max(np.vdot(gradient, gradient) / 20, -np.vdot(gradient, direction)) <= 2e-8 * value:
+        if max(_dot(gradient, gradient) / 20, -_dot(gradient, direction)) <= 2e-8 * value:
             return theta, True
         if (found := _backtrack(loss, theta, value, gradient, direction)) is None:
             break
         moved, turned = found[0] - theta, found[2] - gradient
-        if (bend := np.vdot(moved, turned)) > 0:
+        if (bend := _dot(moved, turned)) > 0:
             history.append((moved, turned, 1 / bend))
         theta, value, gradient = found
     return theta, False
@@ -70,7 +70,7 @@ def _backtrack(
     loss: LogLoss, theta: Array, value: float, gradient: Array, direction: Array
 ) -> tuple[Array, float, Array] | None:
     """Halve the step until the objective falls. None if it never does."""
-    slope = min(np.vdot(gradient, direction), 0.0)
+    slope = min(_dot(gradient, direction), 0.0)
     for halvings in range(60):
         length = 0.5**halvings
         trial = theta + length * direction
@@ -78,6 +78,10 @@ def _backtrack(
         if new_value < value + 1e-4 * length * slope:
             return trial, new_value, new_gradient
     return None
+
+
+def _dot(a: Array, b: Array) -> float:
+    return float(np.vdot(a, b))
 
 
 def _solve(matrix: Array, right: Array) -> Array:

@@ -72,7 +72,7 @@ class LinearSpace:
         except np.linalg.LinAlgError:
             pass
         # Squaring has rounded the weak directions away. QR is slower, but never squares.
-        return np.linalg.qr(np.vstack([root.T, self.penalty]), mode="r").T
+        return np.transpose(np.linalg.qr(np.vstack([root.T, self.penalty]), mode="r"))
 
 
 class KernelSpace:

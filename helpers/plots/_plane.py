@@ -27,7 +27,7 @@ def points(
     X, y = np.asarray(X), np.asarray(y)
     labels, counts = np.unique(y, return_counts=True)
     for label, count in zip(labels.tolist(), counts):
-        look = {
+        look: dict[str, Any] = {
             "color": colour(label),
             "marker": marker(label),
             "ms": 5,
@@ -41,7 +41,8 @@ def points(
 def line(ax: Axes, w: ArrayLike, b: float, level: float = 0.0, **style: Any) -> None:
     """The line w·x + b = level. With w = 0 there is none, and only its legend entry is made."""
     _, ends = _cut(_corners(ax), np.ravel(w), np.ravel(b)[0] - level)
-    ax.plot(*ends.T, **{"color": INK, "ls": "-", "lw": 1.6, "zorder": 4} | style)
+    look: dict[str, Any] = {"color": INK, "ls": "-", "lw": 1.6, "zorder": 4}
+    ax.plot(*ends.T, **look | style)
 
 
 def regions(ax: Axes, model: Any) -> None:
@@ -73,7 +74,7 @@ def margins(ax: Axes, svm: Any, **style: Any) -> None:
             )
         return
     grid, scores = _on_grid(ax, svm, 200)
-    look = {"linestyles": ["--", "-", "--"], "linewidths": [0.6, 1.6, 0.6]}
+    look: dict[str, Any] = {"linestyles": ["--", "-", "--"], "linewidths": [0.6, 1.6, 0.6]}
     ax.contour(*grid, scores, levels=[-1, 0, 1], colors=style.get("color", INK), **look)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.rcsetup import cycler
 
 # For whatever is not a class: methods, boundaries, curves.
 INK, PURPLE, GREY = "#222222", "#8E4B9E", "#8A8A8A"
@@ -20,7 +21,7 @@ mpl.rcParams.update(
         "figure.facecolor": "white",
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "axes.prop_cycle": mpl.cycler(color=[INK, PURPLE, GREY], linestyle=["-", "--", "-."]),
+        "axes.prop_cycle": cycler(color=[INK, PURPLE, GREY], linestyle=["-", "--", "-."]),
         "legend.frameon": False,
     }
 )

@@ -10,10 +10,12 @@ from helpers.plots._charts import cell_text
 from helpers.sliders._controls import Choice, Readout, Slider
 from helpers.sliders._still import encode
 
+Render = Callable[..., tuple[Image.Image, Readout]]
+
 
 def live_widget(
     controls: Mapping[str, Slider],
-    render: Callable[..., tuple[Image.Image, Readout]],
+    render: Render,
     alt: str,
     width: float,
 ) -> ipywidgets.VBox:
@@ -26,17 +28,22 @@ def live_widget(
 
     def update(_change: object = None) -> None:
         try:
-            image, readout = render(**{name: widget.value for name, widget in inputs.items()})
+            jpeg, table = frame(render, {name: widget.value for name, widget in inputs.items()})
         except Exception as error:  # an observer's exception would otherwise show nowhere
             numbers.value = f"<b role='alert'>This position failed: {escape(repr(error))}</b>"
         else:
-            picture.value = encode(image, "jpeg", quality=88, subsampling=0)
-            numbers.value = described + readout_html(readout)
+            picture.value, numbers.value = jpeg, described + table
 
     for widget in inputs.values():
         widget.observe(update, "value")
     update()
     return ipywidgets.VBox([*inputs.values(), picture, numbers])
+
+
+def frame(render: Render, values: Mapping[str, object]) -> tuple[bytes, str]:
+    """All the work of one move. JPEG, because PNG takes longer to encode than the rest together."""
+    image, readout = render(**values)
+    return encode(image, "jpeg", quality=88, subsampling=0), readout_html(readout)
 
 
 def _input(control: Slider) -> ipywidgets.ValueWidget:

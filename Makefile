@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: start test test-install lint bench animation
+
+start: .venv/installed
+	$(BIN)/course start
+
+# The matrices are small, so more BLAS threads only get in each other's way.
+test test-install bench: export OPENBLAS_NUM_THREADS = 1
+
+test: lint
+	$(BIN)/pytest --nbval -m "not install"
+
+test-install: .venv/installed-for-tests
+	$(BIN)/pytest -m install tests/test_install.py
+
+lint: .venv/installed-for-tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed-for-tests
+	$(BIN)/python -m benchmarks.solvers
+	$(BIN)/python -m benchmarks.panels
+	$(BIN)/python -m benchmarks.lessons
+
+animation: .venv/installed
+	$(BIN)/python docs/make_animation.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or later. Name one like this: make start PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -r requirements.txt
+	touch $@
+
+.venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -c constraints.txt -e ".[test]"
+	touch $@ .venv/installed
