@@ -113,7 +113,7 @@ class TwoFits(Panel):
         hidden = 0
         for name, (model, w, b, look) in fits.items():
             plots.line(self.plane, w, b, **look)
-            hidden += not len(self.plane.lines[-1].get_xydata())  # type: ignore[arg-type]
+            hidden += not np.size(self.plane.lines[-1].get_xdata())
             self.profile.plot(row[:, 0], model.predict_proba(row)[:, 1], **look)
             gap = np.abs(model.predict_proba(self.X) - softmax.predict_proba(self.X)).max()
             readout[name] = {"C": f"{model.C:g}", "bill": w[0], "flipper": w[1], "intercept": b}
