@@ -10,6 +10,8 @@ from nbformat import NotebookNode
 
 from course_tools._errors import CourseError
 from course_tools._locations import IN_CHECKOUT, NOTEBOOKS, lessons
+from course_tools._masters import label_cells
+from course_tools._student_copies import student_copy
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -27,10 +29,11 @@ def refresh(paths: Sequence[Path]) -> None:
             notebook = nbformat.read(path, as_version=4)
         except (OSError, ValueError) as error:
             raise CourseError(f"Cannot read {path} as a notebook: {error}") from None
+        folder = path.resolve().parent
+        if is_master := folder.name == "solutions":
+            label_cells(notebook)
         _run_and_store(notebook, path)
-        if (folder := path.resolve().parent).name == "solutions":
-            from course_tools._student_copies import student_copy
-
+        if is_master:
             (folder.parent / "exercises").mkdir(exist_ok=True)
             _run_and_store(student_copy(notebook), folder.parent / "exercises" / path.name)
 

@@ -51,6 +51,13 @@ def _parser() -> argparse.ArgumentParser:
 
     grade = command("grade", "_classroom", "grade a class folder's submissions", "teach")
     folder(grade, "the class folder")
+    grade.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=int,
+        default=30,
+        help="limit for one cell (default: 30)",
+    )
 
     site = command("site", "_site", "build the static site and JupyterLite", "site")
     folder(site, "where the site goes")
