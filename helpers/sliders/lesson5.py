@@ -1,0 +1,212 @@
+"""Lesson 5: the margin by hand, an outlier against C, and the RBF kernel."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from helpers import SVM, datasets, metrics, plots
+from helpers._types import Array
+from helpers.sliders import Choice, Panel, Readout, Slider, log_steps
+
+_NAMES = {-1: "class −1", 1: "class +1"}
+_PLANE: dict[str, Any] = {"xlabel": "$x_1$", "ylabel": "$x_2$", "aspect": 1}
+_RING: dict[str, Any] = {"ls": "", "marker": "o", "mfc": "none", "mec": plots.INK, "mew": 0.7}
+_EDGE: dict[str, Any] = {"color": plots.INK, "ls": "--", "lw": 0.9}
+_CAP: dict[str, Any] = {"color": plots.PURPLE, "ls": ":", "lw": 1.6}
+_LOSSES = {"hinge": "hinge", "squared": "squared_hinge"}
+
+
+class BeatTheSolver(Panel):
+    """Place the three lines by hand, and compare their objective with the least possible."""
+
+    alt = (
+        "Two overlapping classes, three parallel lines and a segment for each slack, beside bars "
+        "that compare the objective of these lines with the solver's."
+    )
+    controls = {
+        "angle": Slider("direction of w", range(-30, 95, 5), 0, "{}°", site=[0, 25, 45, 50, 75]),
+        "shift": Slider(
+            "shift along w", [i / 10 for i in range(-10, 11)], 0.5, site=[-0.5, 0, 0.5, 1]
+        ),
+        "width": Slider(
+            "margin width",
+            [0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 4, 5],
+            3,
+            site=[0.25, 0.5, 1.4, 3, 5],
+        ),
+    }
+
+    def __init__(self) -> None:
+        self.X, self.y = _signed(datasets.blobs([20, 20], [(-1, -1), (1, 1)]))
+
+    def setup(self, figure: Figure) -> None:
+        self.plane, self.bars = figure.subplots(1, 2, width_ratios=[2, 1])
+        self.plane.set(
+            xlim=(-5, 5), ylim=(-3.4, 3.4), title="Your lines, and their slack", **_PLANE
+        )
+        plots.points(self.plane, self.X, self.y, _NAMES)
+        self.plane.plot([], [], "-", color=plots.PURPLE, label="slack, CΣξ")
+        self.bars.fill([], [], color=plots.GREY, label="penalty, ½‖w‖²")
+        self.bars.set(xlim=(-0.6, 1.6), ylim=(0, 45), ylabel="objective $J$ at $C = 1$")
+        self.bars.set_xticks([0, 1], ["you", "solver"])
+        self.bars.set_title("Lower is better")
+        plots.legend(figure)
+
+    def draw(self, angle: float, shift: float, width: float) -> Readout:
+        w = 2 / width * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+        b = -2 / width * shift
+        slack = np.maximum(0, 1 - self.y * (self.X @ w + b))
+        plots.line(self.plane, w, b)
+        for level in (-1, 1):
+            plots.line(self.plane, w, b, level, **_EDGE)
+        feet = self.X + np.outer(self.y * slack, w) / (w @ w)
+        segments = np.stack([self.X, feet, np.full_like(feet, np.nan)], axis=1)[slack > 0]
+        self.plane.plot(*segments.reshape(-1, 2).T, "-", color=plots.PURPLE, lw=1)
+
+        best = SVM(C=1).fit(self.X, self.y)
+        fits = {"you": (w, slack), "solver": (best.coef_[0], best.slack_)}
+        readout = {}
+        for place, (who, (weights, xi)) in enumerate(fits.items()):
+            penalty = weights @ weights / 2
+            J = penalty + xi.sum()
+            sides = place + np.array([-0.35, 0.35, 0.35, -0.35])
+            self.bars.fill(sides, [0, 0, penalty, penalty], fc=plots.GREY)
+            self.bars.fill(sides, [penalty, penalty, J, J], fc=plots.PURPLE)
+            readout[who] = {"½‖w‖²": penalty, "CΣξ": xi.sum(), "J": J, "mistakes": np.sum(xi > 1)}
+        if readout["you"]["J"] > self.bars.get_ylim()[1]:
+            plots.note(self.bars, "off the scale")
+        return readout
+
+
+class Outlier(Panel):
+    """Drag one positive row across the plane, and see how hard each loss lets it pull."""
+
+    alt = (
+        "Two clouds, one movable outlier and the fitted margin, beside each row's multiplier "
+        "plotted against its functional margin."
+    )
+    controls = {
+        "C": Slider(
+            "C",
+            [*log_steps(0.01, 1000), "infinity"],
+            1,
+            site=[0.01, 0.1, 1, 10, 100, 1000, "infinity"],
+        ),
+        "position": Slider(
+            "outlier's x₁", range(-12, 4), 3, site=[-12, -9, -6, -4, -3, -2, -1, 0, 3]
+        ),
+        "loss": Choice("loss", list(_LOSSES), "hinge"),
+    }
+
+    def __init__(self) -> None:
+        self.X, self.y = _signed(datasets.two_blobs(20, 20, d=5, seed=1))
+        self.test = _signed(datasets.two_blobs(1000, 1000, d=5, seed=2))
+
+    def setup(self, figure: Figure) -> None:
+        self.plane, self.pulls = figure.subplots(1, 2, width_ratios=[3, 2])
+        self.plane.set(xlim=(-13, 6), ylim=(-6, 6), title="The fitted margin", **_PLANE)
+        self.plane.set_xticks(range(-12, 7, 3))
+        plots.points(self.plane, self.X, self.y, _NAMES)
+        self.plane.plot([], [], ms=9, label="support vector", **_RING)
+        _set_up_pulls(self.pulls, (-8, 6), range(-2, 5, 2))
+        plots.legend(figure)
+
+    def draw(self, C: float | str, position: float, loss: str) -> Readout:
+        X, y = np.vstack([self.X, (position, 2)]), np.append(self.y, 1)
+        plots.points(self.plane, X[-1:], y[-1:], ms=10, mec=plots.INK, mew=1)
+        columns = ["width", "Σξ", "support vectors", "outlier's α", "fresh accuracy"]
+        try:
+            svm = SVM(float(C), _LOSSES[loss]).fit(X, y)
+        except ValueError:
+            if C != "infinity":
+                raise
+            plots.note(self.plane, "No line separates them: there is no hard margin")
+            return {"this fit": dict.fromkeys(columns, np.nan)}
+        plots.margins(self.plane, svm)
+        self.plane.plot(*X[svm.support_].T, ms=9, **_RING)
+        _draw_pulls(self.pulls, svm, X, y)
+        numbers = [
+            2 / np.linalg.norm(svm.coef_),
+            svm.slack_.sum(),
+            len(svm.support_),
+            svm.alpha_[-1],
+            metrics.accuracy(self.test[1], svm.predict(self.test[0])),
+        ]
+        return {"this fit": dict(zip(columns, numbers))}
+
+
+class KernelAndSlack(Panel):
+    """An RBF SVM on two noisy circles: gamma sets the shapes on offer, C the price of a slack."""
+
+    alt = (
+        "A ring of points around a cluster, a few of them mislabelled, and a curved boundary, "
+        "beside each row's multiplier plotted against its functional margin."
+    )
+    controls = {
+        "C": Slider("C", log_steps(0.01, 1e6), 1, "{:,.7g}", site=log_steps(0.01, 1e6)[::3]),
+        "gamma": Slider("γ", log_steps(0.1, 200), 20),
+    }
+
+    def __init__(self) -> None:
+        self.X, self.y = _signed(datasets.circles(120, noise=0.15, flipped=0.1))
+        self.test = _signed(datasets.circles(600, noise=0.15, seed=1))
+        self.ticks = np.linspace(-1.6, 1.6, 81)
+
+    def setup(self, figure: Figure) -> None:
+        self.plane, self.pulls = figure.subplots(1, 2)
+        self.plane.set(xlim=(-1.6, 1.6), ylim=(-1.6, 1.6), title="The boundary", **_PLANE)
+        plots.points(self.plane, self.X, self.y, _NAMES, ms=4.5)
+        self.plane.fill([], [], fc=plots.colour(1), alpha=0.14, label="predicted +1")
+        _set_up_pulls(self.pulls, (-3, 4), range(-2, 7, 2))
+        plots.legend(figure)
+
+    def draw(self, C: float, gamma: float) -> Readout:
+        svm = SVM(C, kernel="rbf", gamma=gamma).fit(self.X, self.y)
+        # exp(-γ(a² + b²)) = exp(-γa²)·exp(-γb²), so one small product scores the whole grid.
+        # The floor keeps clear of underflow, where arithmetic is very slow.
+        exponents = -gamma * (self.ticks[:, None] - self.X.T[:, None, :]) ** 2
+        across, up = np.exp(np.maximum(exponents, -60))
+        scores = (up * svm.alpha_ * self.y) @ across.T + svm.intercept_[0]
+        if scores.min() < 0 < scores.max():
+            grid = self.ticks, self.ticks, scores
+            self.plane.contourf(*grid, [0, np.inf], colors=[plots.colour(1)], alpha=0.14)
+            self.plane.contour(*grid, [0], colors=plots.INK, linewidths=1.2)
+        else:
+            plots.note(self.plane, "One class everywhere")
+        _draw_pulls(self.pulls, svm, self.X, self.y)
+        return {
+            "this fit": {
+                "Σξ": svm.slack_.sum(),
+                "rows with slack": np.sum(svm.slack_ > 1e-3),
+                "training accuracy": np.mean(svm.slack_ < 1),
+                "fresh accuracy": metrics.accuracy(self.test[1], svm.predict(self.test[0])),
+            }
+        }
+
+
+def _signed(data: tuple[Array, Array]) -> tuple[Array, Array]:
+    return data[0], 2 * data[1] - 1
+
+
+def _set_up_pulls(ax: Axes, span: tuple[float, float], powers: range) -> None:
+    """Axes for α against y·z: logarithmic, but with a place for α = 0."""
+    ticks = [10.0**power for power in powers]
+    ax.set_yscale("symlog", linthresh=ticks[0])
+    ax.set_yticks([0, *ticks])
+    ax.yaxis.set_minor_locator(NullLocator())
+    ax.set(xlim=span, ylim=(-0.4 * ticks[0], 3 * ticks[-1]), title="How hard each row pulls")
+    ax.set(xlabel="functional margin $yz$", ylabel=r"multiplier $\alpha$")
+    ax.axvline(1, **_EDGE)
+    ax.plot([], [], label=r"$\alpha = C$", **_CAP)
+
+
+def _draw_pulls(ax: Axes, svm: SVM, X: Array, y: Array) -> None:
+    """A row beyond either end of the axis is drawn at that end."""
+    span = ax.get_xlim()
+    if np.isfinite(svm.C):
+        ax.plot(span, [svm.C, svm.C], **_CAP)
+    functional = np.clip(y * svm.decision_function(X), span[0] + 0.1, span[1] - 0.1)
+    plots.points(ax, np.column_stack([functional, svm.alpha_]), y)
