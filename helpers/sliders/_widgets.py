@@ -51,7 +51,8 @@ def _input(control: Slider) -> ipywidgets.ValueWidget:
     shared = {"options": options, "value": control.start, "description": control.label}
     style = {"description_width": "13em"}
     if isinstance(control, Choice):
-        return ipywidgets.ToggleButtons(**shared, style=style | {"button_width": "auto"})
+        style["button_width"] = "auto"
+        return ipywidgets.ToggleButtons(**shared, style=style, layout={"display": "flex"})
     return ipywidgets.SelectionSlider(**shared, style=style, layout={"width": "min(44em, 98%)"})
 
 
