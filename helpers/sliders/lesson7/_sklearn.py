@@ -1,0 +1,104 @@
+"""The scikit-learn script that refits one of the lesson's methods on a whole table."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from helpers import datasets
+from helpers._types import Array
+
+_MODULES = {
+    "DummyClassifier": "dummy",
+    "SimpleImputer": "impute",
+    "LogisticRegression": "linear_model",
+    "FixedThresholdClassifier": "model_selection",
+    "OneVsRestClassifier": "multiclass",
+    "make_pipeline": "pipeline",
+    "StandardScaler": "preprocessing",
+    "SVC": "svm",
+}
+_SAMPLERS = {
+    "undersampling": "undersample",
+    "duplication": "oversample",
+    "attribute-wise": "sample_attributes",
+    "SMOTE": "smote",
+}
+
+
+def scikit_learn_lines(
+    method: str, C: float, labels: Array, path: Any, target: str | int, **options: Any
+) -> str:
+    """A script that leaves the fitted pipeline in `model`.
+
+    `path`, `target` and `options` are the arguments with which `load_table` gave `labels`.
+    """
+    counts = np.unique(labels, return_counts=True)[1]
+    file = _file(path)
+    arguments = [file, repr(target), *(f"{name}={value!r}" for name, value in options.items())]
+    fill = "SimpleImputer(strategy='median', keep_empty_features=True)"
+    steps = [
+        f"prepare = make_pipeline({fill}, StandardScaler())",
+        "X, y = prepare.fit_transform(table.X), table.y",
+        *_resampling(method, counts.min()),
+        *_classifier(method, C, counts),
+        "model = make_pipeline(prepare, classifier.fit(X, y))",
+    ]
+    used = [name for name in _MODULES if any(f"{name}(" in step for step in steps)]
+    return "\n".join(
+        [
+            *(f"from sklearn.{_MODULES[name]} import {name}" for name in used),
+            "",
+            "import helpers",
+            *["from helpers import datasets"] * file.startswith("datasets."),
+            "",
+            f"table = helpers.load_table({', '.join(arguments)})",
+            *steps,
+            "print(model.predict(table.X[:5]))  # new rows need the columns in table.feature_names",
+        ]
+    )
+
+
+def _file(source: Any) -> str:
+    """Code for the file. A shared notebook should not show where its owner keeps things."""
+    path = Path(source.name if hasattr(source, "read") else source)
+    if path == datasets.path(path.name):
+        return f"datasets.path({path.name!r})"
+    return repr(path.name if path.is_absolute() else path.as_posix())
+
+
+def _resampling(method: str, smallest: int) -> list[str]:
+    if method not in _SAMPLERS:
+        return []
+    if method == "SMOTE" and smallest == 1:
+        return ["X, y = helpers.oversample(X, y)  # a class of one row has no neighbours for SMOTE"]
+    neighbours = f", k={min(5, smallest - 1)}" * (method == "SMOTE")
+    return [f"X, y = helpers.{_SAMPLERS[method]}(X, y{neighbours})"]
+
+
+def _classifier(method: str, C: float, counts: Array) -> list[str]:
+    weighted = ", class_weight='balanced'" * (method in ("class weights", "weighted SVM"))
+
+    def logistic(C: float) -> str:
+        return f"LogisticRegression(C={C:g}{weighted}, tol=1e-8, max_iter=10_000)"
+
+    if method == "majority":
+        return ["classifier = DummyClassifier(strategy='most_frequent')"]
+    if method == "one-vs-rest":
+        return [f"classifier = OneVsRestClassifier({logistic(C)})"]
+    if method in ("SVM", "weighted SVM"):
+        return [f"classifier = OneVsRestClassifier(SVC(C={C:g}{weighted}, kernel='linear'))"]
+    if method == "moved threshold":
+        return [
+            f"share = {counts[1]} / {counts.sum()}  # of the class that sorts last",
+            f"logistic = {logistic(C)}",
+            "classifier = FixedThresholdClassifier(logistic, threshold=share)",
+        ]
+    if method not in ("softmax", "class weights", *_SAMPLERS):
+        raise ValueError(f"There are scikit-learn lines for the lesson's methods, not {method!r}.")
+    if len(counts) == 2:
+        return [
+            f"# Two-class softmax at C = {C:g} is logistic regression at twice that C (lesson 4).",
+            f"classifier = {logistic(2 * C)}",
+        ]
+    return [f"classifier = {logistic(C)}"]
