@@ -24,9 +24,8 @@ def build(scratch: Path, site: Path) -> None:
     def add(name: str) -> None:
         notebook = contents.notebook(name)
         drawn = panels.draw(notebook, ROOT / name, site / pictures.FOLDER, cache)
+        contents.write(site, {pages.download_name(name): pages.download(notebook)})
         contents.write(source, {name: pages.page(notebook, name, drawn, site)})
-        download = {name.removeprefix("notebooks/"): (ROOT / name).read_bytes()}
-        contents.write(site / pages.DOWNLOADS, download)
 
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         # The exercises wait for the lessons, whose frames they reuse.
@@ -36,8 +35,9 @@ def build(scratch: Path, site: Path) -> None:
     documents = contents.documents()
     contents.write(source, documents | {"index.md": _front_page(list(documents))})
     print("Building the book", flush=True)
-    sphinx = [sys.executable, "-m", "sphinx", "-q", "-b", "html", "-c", _HERE]
-    print(run("Sphinx", [*sphinx, "-d", scratch / "doctrees", source, site], scratch), end="")
+    sphinx = [sys.executable, "-m", "sphinx", "-q", "-b", "html", "-c", str(_HERE)]
+    warnings = run("Sphinx", [*sphinx, "-d", scratch / "doctrees", source, site], scratch)
+    print(warnings.replace(str(source.resolve()), str(ROOT)), end="")
     for source_map in site.glob("_static/**/*.map"):  # 3 MB, of use only to the theme's authors
         source_map.unlink()
     (site / ".nojekyll").touch()  # or GitHub Pages hides the folders that start with "_"

@@ -27,6 +27,7 @@ html_theme_options = {
     "use_download_button": False,
     "use_fullscreen_button": False,
     "navigation_with_keys": False,  # the arrow keys belong to the sliders
+    "navbar_persistent": [],  # or a second search box takes a bar of its own
     "footer_content_items": [],
     "search_bar_text": "Search the course",
 }

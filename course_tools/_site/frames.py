@@ -6,6 +6,7 @@ and unmoved points are then stored once and stay sharp, and a frame takes under 
 """
 
 import json
+import os
 from hashlib import sha256
 from itertools import product
 from pathlib import Path
@@ -17,11 +18,11 @@ from IPython.display import display
 from PIL import Image
 
 from course_tools._site.pictures import store
-from helpers.sliders import Choice, Panel, Slider
+from helpers.sliders import Choice, Panel, Readout, Slider
 from helpers.sliders._widgets import readout_html
 
 MIME = "application/vnd.course.panel+json"
-_QUALITY = 55
+_QUALITY = 70
 _BLOCK = 16  # WebP's own grid, so that no block is part picture and part nothing
 _MARGIN = 2  # pixels; a browser that scales a frame lets the start show through at its very edge
 
@@ -43,14 +44,16 @@ def _describe(panel: Panel, pictures: Path, cache: Path) -> dict[str, Any]:
     start = panel.render()[0]
 
     # An exercise often shows its lesson's panel again. Know it by its class, grid and corners.
-    corners = [panel.render(**values) for values in (grid[0], grid[-1])]
+    corners = [_render(panel, values) for values in (grid[0], grid[-1])]
     marks = [type(panel), grid, start.tobytes(), [(im.tobytes(), row) for im, row in corners]]
     saved = cache / sha256(repr(marks).encode()).hexdigest()
     if saved.exists() and type(panel).__module__ != "__main__":
         frames = json.loads(saved.read_bytes())
     else:
         frames = [_frame(panel, values, start, pictures) for values in grid]
-        saved.write_text(json.dumps(frames))
+        draft = cache / str(os.getpid())  # other kernels must never see half a file
+        draft.write_text(json.dumps(frames))
+        draft.replace(saved)
     return {
         "alt": panel.alt,
         "size": start.size,
@@ -75,11 +78,15 @@ def _control(control: Slider) -> dict[str, Any]:
     }
 
 
-def _frame(panel: Panel, values: dict[str, Any], start: Image.Image, pictures: Path) -> list[str]:
+def _render(panel: Panel, values: dict[str, Any]) -> tuple[Image.Image, Readout]:
     try:
-        picture, readout = panel.render(**values)
+        return panel.render(**values)
     except Exception as error:
-        raise RuntimeError(f"{type(panel).__name__} fails at {values}") from error
+        raise RuntimeError(f"{type(panel).__name__} fails at {values}: {error!r}") from error
+
+
+def _frame(panel: Panel, values: dict[str, Any], start: Image.Image, pictures: Path) -> list[str]:
+    picture, readout = _render(panel, values)
     picture.putalpha(_changed_blocks(picture, start))
     return [store(picture, pictures, quality=_QUALITY), readout_html(readout)]
 

@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from collections.abc import Sequence
+from copy import deepcopy
 from html import escape
 from io import BytesIO
 from pathlib import Path
@@ -16,7 +17,6 @@ from PIL import Image
 from course_tools._refresh import METADATA, WIDGET_VIEW
 from course_tools._site import panels, pictures
 
-DOWNLOADS = "_notebooks"
 _FIGURE_QUALITY = 85
 
 
@@ -36,6 +36,19 @@ def page(notebook: NotebookNode, name: str, drawn: Sequence[dict[str, Any]], sit
     _insert_under_title(notebook, _links(name, top))
     notebook.metadata = nbformat.from_dict(METADATA)  # stored widgets would call on a CDN
     return nbformat.writes(notebook).encode()
+
+
+def download_name(name: str) -> str:
+    return f"_{name}"
+
+
+def download(notebook: NotebookNode) -> bytes:
+    """Without outputs: the page shows them, and a second copy would be a quarter of the book."""
+    copy = deepcopy(notebook)
+    for cell in copy.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+    return nbformat.writes(copy).encode()
 
 
 def _summary(match: re.Match[str]) -> str:
@@ -66,7 +79,7 @@ def _links(name: str, top: str) -> str:
         '<div class="course-links">'
         f'<a class="course-live" href="{top}lite/lab/index.html?path={quote(name)}">'
         "Open the live notebook</a> "
-        f'<a href="{top}{DOWNLOADS}/{quote(name.removeprefix("notebooks/"))}" download>'
+        f'<a href="{top}{quote(download_name(name))}" download>'
         "Download the notebook</a>"
         f'<p class="course-note">{note} '
         '<span class="course-tap">Tap a picture to enlarge it.</span></p></div>'

@@ -42,11 +42,6 @@ def draw(notebook: NotebookNode, path: Path, pictures: Path, cache: Path) -> lis
             f"{path} does not run, so its sliders cannot be drawn:\n{error}"
         ) from None
     outputs = [output for cell in run.cells for output in cell.get("outputs", [])]
-    # IPython shows an error in a display hook as an output, and lets the cell succeed.
-    for cell, count in zip(run.cells[1:], stored):
-        errors = [output for output in cell.get("outputs", []) if output.output_type == "error"]
-        if count and errors:
-            raise CourseError(f"A panel in {path} cannot be drawn: {errors[0].evalue}")
     panels = [output.data[MIME] for output in outputs if MIME in output.get("data", {})]
     if len(panels) != sum(stored):
         raise CourseError(f'The stored outputs are out of date. Run: course refresh "{path}"')
