@@ -1,5 +1,6 @@
 """From an SVM's data to its exact solution, with the duality gap as the proof."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,15 +28,12 @@ def soft_margin(space: Space, y: Array, cost: Array, squared: bool) -> Solution:
         theta, alpha = solve(problem)
     bound = problem.lower_bound(alpha)
 
-    # The method stays strictly inside its bounds. Finish the journey for rows that are clearly
-    # bound for α = 0, unless the problem is so delicate that this would cost accuracy.
-    beyond = y * space.scores(theta) - 1
-    tidy_alpha = problem.feasible(np.where(alpha < beyond * 1e-2 * alpha.max(), 0.0, alpha))
-    tidy_theta = np.append(y * tidy_alpha, theta[-1]) if isinstance(space, KernelSpace) else theta
-    tidy_theta = _best_of_neighbours(problem, tidy_theta)
     allowed = max(2 * (problem.objective(theta) - bound), 1e-7 * bound)
-    if problem.objective(tidy_theta) - bound <= allowed:
-        theta, alpha = tidy_theta, tidy_alpha
+    for tidy_theta, tidy_alpha in _with_exact_zeros(problem, theta, alpha):
+        tidy_theta = _best_of_neighbours(problem, tidy_theta)
+        if problem.objective(tidy_theta) - bound <= allowed:
+            theta, alpha = tidy_theta, tidy_alpha
+            break
 
     objective = problem.objective(theta)
     slack = np.maximum(1 - y * space.scores(theta), 0)
@@ -61,6 +59,25 @@ def hard_margin(space: Space, y: Array) -> Solution | None:
     gap = alpha @ (y * space.scores(solution.theta) - 1)
     gap += space.norm_squared(w - space.weights(y * alpha)) / 2
     return Solution(solution.theta, alpha, np.zeros(len(y)), space.norm_squared(w) / 2, abs(gap))
+
+
+def _with_exact_zeros(
+    problem: Problem, theta: Array, alpha: Array
+) -> Iterator[tuple[Array, Array]]:
+    """The method never quite reaches α = 0. These solutions do, for rows clear of the margin."""
+    space, y = problem.space, problem.y
+    support = alpha >= 1e-2 * alpha.max() * (y * space.scores(theta) - 1)
+    alpha = problem.feasible(alpha * support)
+    if isinstance(space, LinearSpace):
+        yield theta, alpha
+        return
+    yield np.append(y * alpha, theta[-1]), alpha
+    # A kernel's scores are built from α, and at a huge cost even so small a change can matter.
+    if len(set(y[support])) == 2:
+        rest = KernelSpace(space.kernel[np.ix_(support, support)])
+        theta, _ = solve(Problem(rest, y[support], problem.cost[support], problem.squared))
+        alpha[support] = np.maximum(y[support] * theta[:-1], 0)
+        yield np.append(y * alpha, theta[-1]), alpha
 
 
 def _best_of_neighbours(problem: Problem, theta: Array) -> Array:

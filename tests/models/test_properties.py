@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import SVM, DecisionTree, LogisticRegression, OneVsRest, SoftmaxRegression
+from helpers import SVM, DecisionTree, LogisticRegression, OneVsRest, SoftmaxRegression, datasets
 
 # With the plain hinge, b can be anywhere in an interval, so these laws compare scores less b.
 MODELS = [
@@ -108,3 +108,11 @@ def test_inputs_are_neither_changed_nor_kept(model):
     X.flags.writeable = True
     X += 1
     assert np.array_equal(model.decision_function(probe), before)
+
+
+@pytest.mark.parametrize("gamma", [0.1, 1, 5, 20])
+@pytest.mark.parametrize("C", [5e4, 1e6])
+def test_rows_outside_the_margin_are_not_support_at_a_huge_c(C, gamma):
+    X, y = datasets.circles(120, noise=0.15, flipped=0.1)
+    model = SVM(C, kernel="rbf", gamma=gamma).fit(X, y)
+    assert ((2 * y - 1) * model.decision_function(X))[model.support_].max() < 1.001
