@@ -1,13 +1,8 @@
-"""Write nbgrader's cell metadata into an exercise master, from what its cells contain.
-
-python -m course_tools._masters notebooks/solutions/01_one_vs_rest.ipynb
-"""
+"""Write nbgrader's cell metadata into an exercise master, from what its cells contain."""
 
 import re
-import sys
 from typing import Any
 
-import nbformat
 from nbformat import NotebookNode
 
 from course_tools._errors import CourseError
@@ -41,10 +36,3 @@ def label_cells(master: NotebookNode) -> None:
 def _label(cell: NotebookNode, grade_id: str, **roles: Any) -> None:
     plain = {"grade": False, "locked": False, "solution": False, "task": False}
     cell.metadata.nbgrader = {**plain, **roles, "grade_id": grade_id, "schema_version": 3}
-
-
-if __name__ == "__main__":
-    for path in sys.argv[1:]:
-        notebook = nbformat.read(path, as_version=4)
-        label_cells(notebook)
-        nbformat.write(notebook, path)

@@ -89,7 +89,7 @@ def open_notebook(page, address):
 
 def run_all(page):
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
-    page.wait_for_function("!document.querySelector('.jp-Notebook').innerText.includes('[*]')")
+    page.locator(".jp-InputPrompt", has_text="[*]").first.wait_for(state="detached")
 
 
 def panels(page):

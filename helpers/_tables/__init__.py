@@ -1,5 +1,5 @@
 """Read a learner's own table. pandas and charset_normalizer load only when a file is read."""
 
-from ._load import column_names, load_table
+from helpers._tables._load import column_names, load_table
 
 __all__ = ["column_names", "load_table"]

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 from typing import BinaryIO
 
-from ._numbers import is_number
+from helpers._tables._numbers import is_number
 
 Source = str | os.PathLike[str] | BinaryIO
 Rows = dict[int, list[str]]  # the rows that are not empty, by their number in the file

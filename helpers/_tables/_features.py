@@ -5,9 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from .._types import Array
-from ._cells import check_limit
-from ._column import (
+from helpers._tables._cells import check_limit
+from helpers._tables._column import (
     COUNTER_NAME,
     DASHES,
     ID_OR_DATE_NAME,
@@ -17,7 +16,8 @@ from ._column import (
     merge_spellings,
     some,
 )
-from ._numbers import Reading, proven_marks, read_number, to_floats
+from helpers._tables._numbers import Reading, proven_marks, read_number, to_floats
+from helpers._types import Array
 
 MAX_CATEGORIES = 30
 MAX_ENCODED_CELLS = 50_000_000

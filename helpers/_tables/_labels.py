@@ -5,9 +5,17 @@ from collections import Counter
 
 import numpy as np
 
-from .._types import Array
-from ._column import DASHES, MISSING, Column, fold, merge_spellings, rows_phrase, some
-from ._numbers import is_number
+from helpers._tables._column import (
+    DASHES,
+    MISSING,
+    Column,
+    fold,
+    merge_spellings,
+    rows_phrase,
+    some,
+)
+from helpers._tables._numbers import is_number
+from helpers._types import Array
 
 MAX_CLASSES = 100
 WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,15})([.,]00?)?")

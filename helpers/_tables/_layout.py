@@ -4,9 +4,17 @@ import re
 from collections import Counter
 from itertools import islice, pairwise
 
-from ._cells import SAMPLE_ROWS, Rows, usual_length
-from ._column import COUNTER_NAME, ID_OR_DATE_NAME, Column, fold, quote, rows_phrase, some
-from ._numbers import is_number
+from helpers._tables._cells import SAMPLE_ROWS, Rows, usual_length
+from helpers._tables._column import (
+    COUNTER_NAME,
+    ID_OR_DATE_NAME,
+    Column,
+    fold,
+    quote,
+    rows_phrase,
+    some,
+)
+from helpers._tables._numbers import is_number
 
 SUMMARY = re.compile(r"(grand |sub)?(totals?|totaa?le?|sum|summe|gesamt|mean|average|count)\b")
 

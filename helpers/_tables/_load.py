@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._types import Array
-from ._cells import Source, read_rows
-from ._column import Column, fold, some
-from ._features import encode_features
-from ._labels import encode_labels, labelled_rows
-from ._layout import find_columns
-from ._numbers import is_number
+from helpers._tables._cells import Source, read_rows
+from helpers._tables._column import Column, fold, some
+from helpers._tables._features import encode_features
+from helpers._tables._labels import encode_labels, labelled_rows
+from helpers._tables._layout import find_columns
+from helpers._tables._numbers import is_number
+from helpers._types import Array
 
 NO_HEADER = "If the file has no header, use header=False and give columns by position, from 0."
 

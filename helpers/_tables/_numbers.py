@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from ._column import Column
+from helpers._tables._column import Column
 
 CURRENCIES = "$€£¥₹"
 PLAIN_DECIMAL = re.compile(r"-?\d+([.,])(\d\d?|\d{4,})", re.ASCII)  # three digits may be thousands

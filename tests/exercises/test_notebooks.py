@@ -62,7 +62,7 @@ def test_master_carries_nbgraders_metadata(lesson):
     master = read("solutions", lesson)
     labelled = deepcopy(master)
     label_cells(labelled)
-    assert master == labelled, "run python -m course_tools._masters on the master"
+    assert master == labelled, "run course refresh on the master"
 
 
 @each_lesson
