@@ -165,7 +165,7 @@ def test_a_position_shows_the_panels_own_picture_and_numbers(browser, hosted, th
 
     def difference(picture):
         small = [np.asarray(image.resize((126, 54)), float) for image in (picture, seen)]
-        return np.abs(small[0] - small[1]).mean()
+        return np.abs(small[0] - small[1])[2:-2, 2:-2].mean()  # the edge may catch the page
 
     live = MiddleClass()
     middle, C = int(texts[0].split(":")[1]), float(texts[1])
