@@ -14,20 +14,21 @@ _SCORES = np.array([0.8, 0.1, 0.6])
 
 normalise = Exercise(
     "1-normalise-scores",
-    "Normalise three scores",
+    "Normalise three probabilities",
     [
         Value(
             "shares",
             right=_SCORES / _SCORES.sum(),
             mistakes=[
-                (_SCORES, "These are the scores themselves, and they sum to 1.5."),
-                (_SCORES / 0.8, "You divided by the largest score. The shares must sum to 1."),
+                (_SCORES, "These are the three you began with, and they sum to 1.5."),
+                (_SCORES / 0.8, "You divided by the largest of them. The shares must sum to 1."),
                 (_SCORES / 3, "You divided by the number of classes, so the shares sum to 0.5."),
                 (
                     np.exp(_SCORES) / np.exp(_SCORES).sum(),
-                    "You took exponentials first, as softmax does in lesson 3. These scores "
+                    "You took exponentials first, as softmax does in lesson 3. Probabilities "
                     "are positive already, and exponentials change their proportions.",
                 ),
+                ([0.53, 0.07, 0.4], "The method is right. Give three decimals."),
             ],
         ),
         Choice(
@@ -37,7 +38,7 @@ normalise = Exercise(
                 "a": "Summing to 1 is not being calibrated. A share of 0.53 is calibrated if 53% "
                 "of the rows that get it belong to that class, and the division never looked at "
                 "a label. Any three positive numbers can be made to sum to 1.",
-                "b": "Dividing all the scores by one positive number keeps their order, so the "
+                "b": "Dividing all three by one positive number keeps their order, so the "
                 "same class wins as before.",
                 "c": "The shares sum to 1, the same class wins, and whether they match real "
                 "frequencies is still to be tested on held-out rows.",
@@ -45,12 +46,12 @@ normalise = Exercise(
         ),
     ],
     hints=[
-        "To keep the proportions, divide all three scores by the same number $S$.",
+        "To keep the proportions, divide all three by the same number $S$.",
         "The shares then sum to $(0.8 + 0.1 + 0.6)/S$. Which $S$ makes that 1?",
-        "For `gain`, ask what the division used. Did it see a label? Can it reorder the scores?",
+        "For `gain`, ask what the division used. Did it see a label? Can it change the order?",
     ],
     solution=r"""
-    To keep their proportions, divide all the scores $p_j$ by one number $S$. The results sum to
+    To keep their proportions, divide all the $p_j$ by one number $S$. The results sum to
     $\sum_j p_j / S$, which is 1 when $S = \sum_j p_j = 1.5$.
 
     ```python
@@ -58,9 +59,9 @@ normalise = Exercise(
     gain = "c"
     ```
 
-    As $S > 0$, $p_i > p_j$ holds exactly when $p_i/S > p_j/S$, so no decision changes. Nor does the
-    division calibrate: scores of 0.008, 0.001 and 0.006, from three models that all reject the
-    row, give the very same shares.
+    As $S > 0$, $p_j > p_l$ holds exactly when $p_j/S > p_l/S$, so no decision changes. Nor does the
+    division calibrate: 0.008, 0.001 and 0.006, from three models that all reject the row,
+    give the very same shares.
     """,
 )
 
@@ -126,6 +127,8 @@ def _clusters(rng: Generator) -> Iterator[tuple[Array, Array, Array]]:
         k = len(labels)
         rows, new_rows = rng.permutation(np.arange(12 * k) % k), rng.permutation(np.arange(7) % k)
         X, X_new = (4 * np.eye(k)[r] + rng.normal(0, 0.3, (len(r), k)) for r in (rows, new_rows))
+        if k > 3:  # rows that lean only a little towards a cluster, so that no model says yes
+            X_new = np.vstack([X_new, np.eye(k) + 3 / k])
         yield X, np.array(labels)[rows], X_new
 
 
@@ -151,6 +154,16 @@ implement = Exercise(
                     lambda X, y, X_new: np.unique(y)[_scores(X, y, X_new).argmin(axis=1)],
                     "You pick the class that fits worst. Column 0 of `predict_proba` is the "
                     "probability of *no*; you need the largest probability of *yes*.",
+                ),
+                (
+                    lambda X, y, X_new: np.unique(y)[(_scores(X, y, X_new) > 0).argmax(axis=1)],
+                    "You compare the models' yes-or-no answers, so a row that no model claims "
+                    "goes to the first class. Compare their probabilities of yes.",
+                ),
+                (
+                    "is out of bounds for axis",
+                    "An index is too large. If it came from `argmax`, print your table's shape: "
+                    "you need the best model for each row, not the best row for each model.",
                 ),
                 (
                     "y has only one class",
@@ -195,33 +208,45 @@ middle_class = Exercise(
                 "a": "A middle class is not always masked. No line cuts it off from the rest, so "
                 "its model says about 1/3 everywhere. But it need only beat the other two, and "
                 "near the centre both of them say less.",
-                "b": "1/3 is roughly the middle model's score, which is not its recall. The class "
-                "wins wherever both outer scores are lower. How much of the class lies there?",
-                "c": "With equal counts a flat score of about 1/3 wins most of the centre.",
+                "b": "1/3 is roughly the middle model's probability, not its recall. Its class "
+                "wins wherever both outer models say less. How much of the class lies there?",
+                "c": "With equal counts a flat probability of about 1/3 wins most of the centre.",
             },
         ),
         Choice(
             "recall_when_rare",
             right="a",
             options={
-                "a": "When the class is rare, that score sinks to about 30/630 and seldom wins.",
-                "b": "It falls much further. The middle model's flat score is about the class's "
+                "a": "When the class is rare, that sinks to about 30/630 and seldom wins.",
+                "b": "It falls much further. The middle model says about its class's "
                 "share of the rows. Work that out for 30 rows in 630, and move the slider.",
                 "c": "The class is where it was, but its model has learnt that it is rare, and "
                 "gives a lower score everywhere. Move the slider and watch its region.",
             },
         ),
+        Choice(
+            "outer_recall",
+            right="b",
+            options={
+                "a": "The outer classes lose no ground. Who takes over the middle region?",
+                "b": "The outer classes take over the middle region, and with it their own strays.",
+                "c": "Their rows are the same, but their borders are not. Where did the outer "
+                "rows that were named wrongly lie, and who owns that ground now?",
+            },
+        ),
     ],
     hints=[
         "Can one straight line put the middle class on one side and both others on the other?",
-        "If no slope helps, the best that a model can do is to give every row the same score: "
-        "its class's share of the rows. Where does that beat both outer scores?",
+        "If no slope helps, the best that a model can do is to give every row the same "
+        "probability: its class's share of the rows. Where does that beat both outer models?",
+        "An outer row is named wrongly when it strays into the middle region. What if there is no "
+        "such region?",
     ],
     solution=r"""
     Tilting the middle model towards one outer class tilts it away from the other, so its weights
-    stay near zero. It gives nearly the same probability $p$ to every row. With $m_B$ middle rows
-    among $m$, the log loss is $-m_B \log p - (m - m_B)\log(1 - p)$. Its derivative,
-    $-m_B/p + (m - m_B)/(1 - p)$, is zero at $p = m_B/m$.
+    stay near zero. It gives nearly the same probability $p$ to every row. With $m_2$ middle rows
+    among $m$, the log loss is $-m_2 \log p - (m - m_2)\log(1 - p)$. Its derivative,
+    $-m_2/p + (m - m_2)/(1 - p)$, is zero at $p = m_2/m$.
 
     With equal counts $p = 1/3$, which beats both outer models across most of the middle class.
     With 30 rows in 630, $p = 0.048$, and the outer models exceed that almost everywhere.
@@ -229,9 +254,12 @@ middle_class = Exercise(
     ```python
     recall_when_equal = "c"
     recall_when_rare = "a"
+    outer_recall = "b"
     ```
 
-    It takes both faults, being in the middle and being rare, to make a class vanish.
+    It takes both faults, being in the middle and being rare, to make a class vanish. The outer
+    classes share out its ground, so their recall rises from about 0.95 to nearly 1. If you look
+    only at them, the model seems to have improved.
     """,
 )
 
@@ -248,9 +276,9 @@ threshold_bug = Exercise(
     [
         Function(
             "decide",
-            right=lambda scores, labels: labels[scores.argmax(axis=1)],
+            right=lambda P, labels: labels[P.argmax(axis=1)],
             cases=_probability_tables,
-            planted=lambda scores, labels: labels[(scores > 0.5).argmax(axis=1)],
+            planted=lambda P, labels: labels[(P > 0.5).argmax(axis=1)],
             mistakes=[
                 (
                     lambda s, labels: labels[np.where(s > 0.5, s, 0).argmax(axis=1)],
@@ -258,7 +286,7 @@ threshold_bug = Exercise(
                     "none claims becomes all zeros, and still goes to the first class.",
                 ),
                 (
-                    lambda scores, labels: scores.argmax(axis=1),
+                    lambda P, labels: P.argmax(axis=1),
                     "You pick the right columns, but return their numbers and not their labels.",
                 ),
             ],
@@ -267,15 +295,15 @@ threshold_bug = Exercise(
     hints=[
         "Work `decide` by hand on the rows `[0.1, 0.2, 0.4]` and `[0.6, 0.9, 0.1]`.",
         "When several entries tie for the largest, `argmax` returns the first. Which line makes "
-        "ties out of scores that were different?",
+        "ties out of probabilities that were different?",
     ],
     solution="""
-    The threshold throws away the sizes of the scores. `[0.1, 0.2, 0.4]` becomes three noes, and
+    The threshold throws away the probabilities' sizes. `[0.1, 0.2, 0.4]` becomes three noes, and
     `[0.6, 0.9, 0.1]` two yeses and a no. Both are ties, and `argmax` gives a tie to the first.
 
     ```python
-    def decide(scores, labels):
-        return labels[scores.argmax(axis=1)]
+    def decide(P, labels):
+        return labels[P.argmax(axis=1)]
     ```
 
     The bug hides well, as it is harmless wherever exactly one model says yes. On easy data that
@@ -308,6 +336,10 @@ band = Exercise(
                     "That is from the centre to one edge. The band reaches both ways.",
                 ),
                 (
+                    lambda w, b, c: (c - b) / w,
+                    "That is where the band ends on the right. Where does it begin?",
+                ),
+                (
                     lambda w, b, c: 2 * abs(c - b) / w,
                     "If $c < b$ the lines still cross, but between the crossings an outer class "
                     "is on top. The middle class then wins nowhere.",
@@ -337,15 +369,15 @@ band = Exercise(
         return max(0, 2 * (c - b) / w)
     ```
 
-    The flat model predicts its class's share of the rows, so $c = \log\big(m_B/(m - m_B)\big)$ for
-    $m_B$ middle rows among $m$. That falls without limit as the class shrinks. Once it is below
-    $b$, no input at all is given the middle label.
+    The flat model's probability $\sigma(c)$ is its class's share of the rows. As that share
+    shrinks towards 0, $c$ falls without limit. Once it is below $b$, no input at all is given the
+    middle label.
     """,
 )
 
 sum_of_scores = question(
     "1-question-sum-of-scores",
-    "Scores that sum to 1.7",
+    "Probabilities that sum to 1.7",
     Choice(
         "why_not_one",
         right="b",
@@ -353,10 +385,10 @@ sum_of_scores = question(
             "a": "Each model can be exactly at its optimum. No term of any loss mentions the sum, "
             "so more training will not move it to 1.",
             "b": "Each model minimises a loss of its own, and never sees what the others say.",
-            "c": "A row has one label. Two high scores mean that two models each find it more "
+            "c": "A row has one label. Two high answers mean that two models each find it more "
             "like their class than like the rest, and at most one of them is right.",
             "d": "Scaling changes how the penalty acts and how fast descent runs. It does not "
-            "connect the models, and scores from scaled features miss 1 as well.",
+            "connect the models, and with scaled features the sum misses 1 as well.",
         },
     ),
     hint="Write down what the first model minimises. Where do the other models appear in it?",

@@ -56,6 +56,10 @@ cost_threshold = Exercise(
                     lambda miss, alarm, hit: alarm / (miss - hit),
                     "You have solved for the odds $p/(1 - p)$. Go on, and solve for $p$.",
                 ),
+                (
+                    lambda miss, alarm, hit: (alarm + hit) / (alarm + miss),
+                    "You charge `hit` for every yes. A yes is a hit only with probability $p$.",
+                ),
             ],
         ),
     ],
@@ -137,6 +141,10 @@ prior_correction = Exercise(
                     lambda p, trained, real: p / (1 - p) * _odds(real) / _odds(trained),
                     "These are the corrected odds. Turn them back into probabilities.",
                 ),
+                (
+                    lambda p, trained, real: np.log(p / (1 - p) * _odds(real) / _odds(trained)),
+                    "These are the corrected scores. The sigmoid turns them into probabilities.",
+                ),
             ],
         )
     ],
@@ -203,7 +211,7 @@ def _test_thirds(thirds: Callable[..., Any], rng: Generator) -> None:
     ]
     for X, y, k in [small, *larger]:
         expected, got = _towards(X, y, k), numbers(thirds(X, y, k))
-        detail = f"X: {show(X)}\ny: {show(y)}\nk: {k}\nreturned: {show(got)}"
+        detail = f"X: {show(X)}\ny: {show(y)}\nneighbours: {k}\nreturned: {show(got)}"
         if got.shape == (len(X) + len(expected), X.shape[1]):
             raise Wrong(_ONLY_NEW, detail)
         if _same_rows(numbers(got, expected.shape), expected):
@@ -226,14 +234,15 @@ sampler = Exercise(
     ],
     solution="""
     Keep the rare rows, and sort them by their distance from each one in turn. The first in that
-    order is the row itself, so we take the next `k`.
+    order is the row itself, so we skip it.
 
     ```python
-    def thirds(X, y, k):
+    def thirds(X, y, neighbours):
         rare, new = X[y == 1], []
         for row in rare:
             order = np.linalg.norm(rare - row, axis=1).argsort()
-            new += [row + (other - row) / 3 for other in rare[order[1 : k + 1]]]
+            for other in rare[order[1 : neighbours + 1]]:
+                new.append(row + (other - row) / 3)
         return np.array(new)
     ```
 
@@ -288,6 +297,19 @@ four_measures = Exercise(
                 "c": "AP falls, since the same false-alarm rate now buries the hits.",
             },
         ),
+        Choice(
+            "threshold_restores",
+            right="b",
+            options={
+                "a": "AP is made from the whole precision-recall curve. A threshold only picks one "
+                "point on that curve, so it cannot change AP.",
+                "b": "A threshold at the rare share brings the boundary back, and recall with it.",
+                "c": "Only one of the two uses the threshold. The other is made from a whole "
+                "curve, on which a threshold picks one point.",
+                "d": "The lower intercept took the same amount from every score. What does a lower "
+                "threshold do to the boundary?",
+            },
+        ),
     ],
     hints=[
         "Which of the fitted numbers does the class ratio move, and in which direction?",
@@ -300,8 +322,12 @@ four_measures = Exercise(
     The order of the scores is the same, so the ROC curve and its area are too. At each point of
     that curve precision is $R/(R + F m_-/m_+)$, and $m_-/m_+$ has gone from 1 to 100, so AP falls.
 
+    A threshold of 0.01 undoes the shift, so recall returns. It only picks another point on the
+    same precision-recall curve, so AP stays low.
+
     ```python
     accuracy_goes, recall_goes, auc_goes, ap_goes = "a", "c", "b", "c"
+    threshold_restores = "b"
     ```
 
     One model has become better, worse and no different. Always say which measure you mean.

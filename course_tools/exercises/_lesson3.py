@@ -53,6 +53,7 @@ score_errors = Exercise(
                     "The sign is reversed. Raising the true score lowers the loss.",
                 ),
                 ([0.1, 0.3, 0.6], r"These are the slopes of $\log S$ alone. Add those of $-z_y$."),
+                ([0.1, 0.3, -0.4], "You took the third class as the true one. It is the second."),
             ],
         ),
         Function(
@@ -145,6 +146,10 @@ knowing_nothing = Exercise(
                     "You averaged over the classes. Average over the rows: class $j$'s loss "
                     "occurs $m_j$ times.",
                 ),
+                (
+                    lambda counts: counts / counts.sum(),
+                    "These are the right probabilities. Now return the mean loss that they give.",
+                ),
             ],
         ),
     ],
@@ -198,10 +203,16 @@ def _test_stable_loss(function: Callable[..., object], rng: Generator) -> None:
             raise Wrong(_EPSILON, detail)
         if difference(result, len(y) * expected, 1e-5) is None:
             raise Wrong(_SUMMED, detail)
+        if difference(result, -_log_p(Z)[:, y].mean(), 1e-5) is None:
+            raise Wrong(_WHOLE_COLUMNS, detail)
         raise Wrong(danger or f"Look at what `stable_loss` returns below. {fault}", detail)
 
 
 _SUMMED = "That is the sum of the rows' losses. Return their mean."
+_WHOLE_COLUMNS = (
+    "`[:, y]` takes whole columns, so every row meets every label. To take one entry from each "
+    "row, index with `[np.arange(len(y)), y]`."
+)
 _OVERFLOW = "Small scores work, but `np.exp(1000)` overflows. Shift the scores before `exp`."
 _GLOBAL_TOP = (
     "It fails when one row lies far below another. If you subtract the maximum of the whole "
@@ -221,7 +232,9 @@ stable = Exercise(
     "A loss that survives ±1000",
     [
         Property(
-            "stable_loss", _test_stable_loss, [_SUMMED, _OVERFLOW, _GLOBAL_TOP, _LOG_OF_0, _EPSILON]
+            "stable_loss",
+            _test_stable_loss,
+            [_SUMMED, _WHOLE_COLUMNS, _OVERFLOW, _GLOBAL_TOP, _LOG_OF_0, _EPSILON],
         )
     ],
     hints=[
@@ -429,8 +442,8 @@ mismatch = Exercise(
         )
     ],
     hints=[
-        "Divide the claimed gradient by a measured one, entry by entry. Write that ratio in terms "
-        "of the numbers of rows and classes.",
+        "Copy `measured_gradient` from the lesson, and divide the claimed gradient by the measured "
+        "one, entry by entry. Write that ratio in terms of the numbers of rows and classes.",
         r"The ratio is $mk$. Try the loss at `Theta = 0`, where it should be $\log k$.",
         "`Y * log_P` has $mk$ entries. And does anything in the gradient divide by $m$?",
     ],
@@ -505,7 +518,7 @@ rare_class = question(
             "normaliser never changes which that is.",
         },
     ),
-    hint="Recall the lesson's last panel at 300:3:300. What brought the middle class back?",
+    hint="Recall the lesson's last panel at 300:3:300. What does rarity do to a class's score?",
 )
 
 EXERCISES = [

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from helpers import LogisticRegression, OneVsRest
+from helpers.sliders.lesson1 import MiddleClass
 
 IDS = [
     "1-normalise-scores",
@@ -16,7 +17,7 @@ IDS = [
     "1-question-unclaimed-row",
     "1-question-one-vs-one",
 ]
-NORMALISE, IMBALANCE, WRITE, _, BUG, BAND, *_ = IDS
+NORMALISE, IMBALANCE, WRITE, MIDDLE, BUG, BAND, *_ = IDS
 
 
 def scores(X, y, X_new, labels, column=1):
@@ -30,6 +31,19 @@ def returns_indices(X, y, X_new):
 
 def reads_the_no_column(X, y, X_new):
     return np.unique(y)[scores(X, y, X_new, np.unique(y), column=0).argmax(axis=0)]
+
+
+def compares_verdicts(X, y, X_new):
+    verdicts = [LogisticRegression().fit(X, y == label).predict(X_new) for label in np.unique(y)]
+    return np.unique(y)[np.argmax(verdicts, axis=0)]
+
+
+def takes_the_other_axis(X, y, X_new):
+    return np.unique(y)[scores(X, y, X_new, np.unique(y)).argmax(axis=1)]
+
+
+def with_c(C):
+    return lambda X, y, X_new: OneVsRest(LogisticRegression(C)).fit(X, y).predict(X_new)
 
 
 def counts_from_zero(X, y, X_new):
@@ -56,7 +70,8 @@ def with_dicts_and_another_c(X, y, X_new):
 # (exercise, the answers that differ from the master's, words that the message must hold)
 WRONG = [
     (NORMALISE, {"shares": [0.8, 0.1, 0.6]}, "sum to 1.5"),
-    (NORMALISE, {"shares": [1, 0.125, 0.75]}, "largest score"),
+    (NORMALISE, {"shares": [1, 0.125, 0.75]}, "the largest"),
+    (NORMALISE, {"shares": [0.53, 0.07, 0.40]}, "three decimals"),
     (NORMALISE, {"shares": [0.267, 0.033, 0.2]}, "number of classes"),
     (NORMALISE, {"shares": [0.432, 0.214, 0.354]}, "exponentials"),
     (NORMALISE, {"gain": "a"}, "not being calibrated"),
@@ -69,14 +84,18 @@ WRONG = [
     (IMBALANCE, {"negatives_per_positive": lambda c: [len(c) - 1] * len(c)}, "Use their counts"),
     (WRITE, {"one_vs_rest": returns_indices}, "column numbers"),
     (WRITE, {"one_vs_rest": reads_the_no_column}, "fits worst"),
+    (WRITE, {"one_vs_rest": compares_verdicts}, "yes-or-no answers"),
+    (WRITE, {"one_vs_rest": takes_the_other_axis}, "best model for each row"),
     (WRITE, {"one_vs_rest": counts_from_zero}, "looks for 0, 1, 2"),
     (WRITE, {"one_vs_rest": rebinds_y}, "overwrites `y`"),
     (WRITE, {"one_vs_rest": centres_in_place}, "overwrites an argument"),
+    (MIDDLE, {"outer_recall": "c"}, "their borders are not"),
     (BUG, {"decide": lambda s, labels: labels[(s * (s > 0.5)).argmax(1)]}, "Half mended"),
     (BUG, {"decide": lambda s, labels: s.argmax(1)}, "not their labels"),
     (BUG, {"decide": lambda s, labels: labels[(s > 0.3).argmax(1)]}, "not the expected value"),
     (BAND, {"band_width": lambda w, b, c: (c - b) / w - (b - c) / w}, "can be negative"),
     (BAND, {"band_width": lambda w, b, c: (c - b) / w if c > b else 0}, "one edge"),
+    (BAND, {"band_width": lambda w, b, c: c / w - b / w}, "Where does it begin"),
     (BAND, {"band_width": lambda w, b, c: abs(2 * (b - c) / w)}, "wins nowhere"),
     (BAND, {"band_width": lambda w, b, c: 2 * abs(b) / w}, "not with 0"),
 ]
@@ -85,6 +104,7 @@ ALSO_RIGHT = [
     (NORMALISE, {"shares": (0.533, 0.067, 0.4), "gain": "(C)"}),
     (IMBALANCE, {"negatives_per_positive": lambda c: [sum(c) / n - 1 for n in c]}),
     (WRITE, {"one_vs_rest": with_dicts_and_another_c}),
+    *[(WRITE, {"one_vs_rest": with_c(C)}) for C in (0.01, 1e4)],
     (BUG, {"decide": lambda s, labels: [max(zip(row, labels))[1] for row in s]}),
     (BAND, {"band_width": lambda w, b, c: (c - b + abs(c - b)) / w}),
 ]
@@ -100,3 +120,10 @@ def test_the_predictions_about_the_middle_class_come_true(size, low, high):
         model = OneVsRest(LogisticRegression()).fit(X, y)
         recalls.append(np.mean(model.predict(rng.normal(size=(1000, 2))) == 0))
     assert low <= np.mean(recalls) <= high
+
+
+def test_the_outer_classes_gain_recall_in_the_panel():
+    panel = MiddleClass()
+    equal, rare = (panel.render(middle=size)[1]["recall on fresh points"] for size in (300, 30))
+    for side in ("left", "right"):
+        assert 0.93 < equal[side] < 0.97 and rare[side] > 0.99

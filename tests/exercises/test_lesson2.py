@@ -67,12 +67,14 @@ WRONG = [
     (COSTS, {"threshold": lambda m, a, h: a / (m + a + h)}, "sign of `hit`"),
     (COSTS, {"threshold": lambda m, a, h: 1 - a / (m + a - h)}, "$1 - t$"),
     (COSTS, {"threshold": lambda m, a, h: a / (m - h)}, "solved for the odds"),
+    (COSTS, {"threshold": lambda m, a, h: (h + a) / (m + a)}, "for every yes"),
     (PRIOR, {"correct": lambda p, t, r: shifted(p, logit(t) - logit(r))}, "sign is wrong"),
     (PRIOR, {"correct": lambda p, t, r: p / np.exp(logit(t) - logit(r))}, "stay certain"),
     (PRIOR, {"correct": lambda p, t, r: p / (t / r)}, "forgets the common class"),
     (PRIOR, {"correct": lambda p, t, r: shifted(p, -np.log(t / r))}, "a ratio of shares"),
     (PRIOR, {"correct": lambda p, t, r: shifted(p, logit(r))}, "only after balancing"),
     (PRIOR, {"correct": lambda p, t, r: np.exp(logit(p) + logit(r) - logit(t))}, "corrected odds"),
+    (PRIOR, {"correct": lambda p, t, r: logit(p) + logit(r) - logit(t)}, "corrected scores"),
     (SAMPLER, {"thirds": sampler(pool=lambda X, y: X)}, "both classes"),
     (SAMPLER, {"thirds": sampler(skip=0)}, "its own nearest"),
     (SAMPLER, {"thirds": sampler(lambda a, b: a + (a - b) / 3)}, "step away"),
@@ -80,6 +82,7 @@ WRONG = [
     (SAMPLER, {"thirds": sampler(lambda a, b: (a + b) / 2)}, "not the expected rows"),
     (SAMPLER, {"thirds": lambda X, y, k: np.vstack([X, sampler()(X, y, k)])}, "old rows too"),
     (MEASURES, {"auc_goes": "c"}, "does not collapse"),
+    (MEASURES, {"threshold_restores": "a"}, "cannot change AP"),
     (LEAK, {"evaluate": evaluator(fit_on=lambda X, y, _: oversample(X, y))}, "still among"),
     (LEAK, {"evaluate": evaluator(fit_on=lambda X, y, i: (X[i], y[i]))}, "so is the oversampling"),
     (LEAK, {"evaluate": evaluator(test_on=oversample)}, "holds copies"),
@@ -113,6 +116,13 @@ def test_the_four_predictions_come_true_over_many_seeds_and_in_the_panel():
     shown = [after[name] - before[name] for name in ("accuracy", "recall", "AUC", "AP")]
     for accuracy, recall, auc, ap in (change, shown):
         assert accuracy > 0.05 and recall < -0.05 and abs(auc) < 0.05 and ap < -0.05
+
+
+def test_a_low_threshold_restores_recall_and_not_ap_in_the_panel():
+    panel = RatioAndThreshold()
+    start = panel.render(rare=1000, threshold=0.5)[1]["on fresh points"]
+    end = panel.render(rare=10, threshold=0.01)[1]["on fresh points"]
+    assert abs(end["recall"] - start["recall"]) < 0.05 and end["AP"] < start["AP"] - 0.5
 
 
 def test_the_set_with_most_real_rare_rows_is_the_steadiest():
