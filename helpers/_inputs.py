@@ -93,7 +93,9 @@ def encode_classes(labels: Array) -> tuple[Array, Array]:
         raise ValueError(
             f"y has only one class ({classes[0]}). A classifier needs rows of at least two."
         )
-    if len(labels) > 30 and len(classes) > len(labels) / 2:
+    # Undersampling can leave real classes one row each, so names and small codes are trusted.
+    unlike_codes = len(classes) > 100 or (classes.dtype.kind in "iuf" and classes[-1] > 100)
+    if unlike_codes and len(classes) > max(15, len(labels) / 2):
         raise ValueError(
             f"y has {len(classes)} different values in {len(labels)} rows, so it looks like "
             "measurements or identifiers, not class labels. Group the values into a few classes."

@@ -47,7 +47,7 @@ BAD_Y = [
     ("X", "y", "message"),
     [(bad, Y, message) for bad, message in BAD_X]
     + [(X, bad, message) for bad, message in BAD_Y]
-    + [(np.zeros((50, 1)), np.arange(50), "measurements or identifiers")],
+    + [(np.zeros((50, 1)), 3000 + 25 * np.arange(50), "measurements or identifiers")],
 )
 def test_bad_training_data(take, X, y, message):
     with pytest.raises(ValueError, match=message):
@@ -129,6 +129,11 @@ def test_data_frames_and_their_column_order(make):
     assert model.predict(frame).tolist() == make().fit(X.tolist(), list(labels)).predict(X).tolist()
     with pytest.raises(ValueError, match="same order"):
         model.predict(frame[["b", "a"]])
+
+
+def test_many_classes_of_one_or_two_rows_are_not_taken_for_measurements():
+    y = np.arange(32) % 20
+    assert np.array_equal(SoftmaxRegression(100).fit(np.eye(32), y).predict(np.eye(32)), y)
 
 
 def test_a_kernel_too_large_for_memory():
