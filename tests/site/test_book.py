@@ -179,3 +179,9 @@ def test_frames_are_loaded_only_when_needed(visit):
     loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
     on_page = page.locator("article img").evaluate_all("all => all.map((img) => img.src)")
     assert {name for name in loaded if name.endswith(".webp")} == set(on_page)
+
+
+def test_the_fence_stops_and_notes_a_request_to_another_server(browser, hosted, tmp_path):
+    with served(tmp_path) as other, fenced_page(browser, hosted) as (page, trouble):
+        assert page.goto(other).status == 403
+        assert f"{other}/" in trouble.outside
