@@ -211,8 +211,8 @@ raise_c = Exercise(
                 "a": "$C$ is the price of slack, and not a reward for width. A wide margin has "
                 "many rows inside it, and each of them now costs more.",
                 "b": "Dear slack is worth a larger penalty to avoid, so the margin narrows.",
-                "c": "The fit stops changing only once the cap is above every multiplier. At "
-                "$C = 0.01$ many rows are capped.",
+                "c": "The data alone decides a *hard* margin. A soft one trades width against "
+                "slack, and at $C = 0.01$ slack is cheap.",
             },
         ),
         Choice(
@@ -471,8 +471,8 @@ overfitted = question(
         "next_move",
         right="c",
         options={
-            "a": "A higher $C$ punishes training mistakes more, and there are none. It is the "
-            "noise that has been fitted too well.",
+            "a": "A higher $C$ makes slack dearer, so the fit trusts every label even more. But "
+            "it has already fitted the wrong ones.",
             "b": "A higher $\\gamma$ makes narrower bumps, which fit single rows even more easily.",
             "c": "A lower cap lets neighbours outvote a wrong label, and broader bumps smooth the "
             "boundary.",

@@ -16,6 +16,7 @@ _PLANE: dict[str, Any] = {"xlabel": "$x_1$", "ylabel": "$x_2$", "aspect": 1}
 _RING: dict[str, Any] = {"ls": "", "marker": "o", "mfc": "none", "mec": plots.INK, "mew": 0.7}
 _EDGE: dict[str, Any] = {"color": plots.INK, "ls": "--", "lw": 0.9}
 _CAP: dict[str, Any] = {"color": plots.PURPLE, "ls": ":", "lw": 1.6}
+_OUTLIER: dict[str, Any] = {"ms": 10, "mec": plots.INK, "mew": 1}
 _LOSSES = {"hinge": "hinge", "squared": "squared_hinge"}
 
 
@@ -116,7 +117,7 @@ class Outlier(Panel):
 
     def draw(self, C: float | str, position: float, loss: str) -> Readout:
         X, y = np.vstack([self.X, (position, 2)]), np.append(self.y, 1)
-        plots.points(self.plane, X[-1:], y[-1:], ms=10, mec=plots.INK, mew=1)
+        plots.points(self.plane, X[-1:], y[-1:], **_OUTLIER)
         columns = ["width", "Σξ", "support vectors", "outlier's α", "fresh accuracy"]
         try:
             svm = SVM(float(C), _LOSSES[loss]).fit(X, y)
@@ -127,7 +128,8 @@ class Outlier(Panel):
             return {"this fit": dict.fromkeys(columns, np.nan)}
         plots.margins(self.plane, svm)
         self.plane.plot(*X[svm.support_].T, ms=9, **_RING)
-        _draw_pulls(self.pulls, svm, X, y)
+        pulls = _draw_pulls(self.pulls, svm, X, y)
+        plots.points(self.pulls, pulls[-1:], y[-1:], **_OUTLIER)
         numbers = [
             2 / np.linalg.norm(svm.coef_),
             svm.slack_.sum(),
@@ -181,6 +183,7 @@ class KernelAndSlack(Panel):
             "this fit": {
                 "Σξ": svm.slack_.sum(),
                 "rows with slack": np.sum(svm.slack_ > 1e-3),
+                "support vectors": len(svm.support_),
                 "training accuracy": np.mean(svm.slack_ < 1),
                 "fresh accuracy": metrics.accuracy(self.test[1], svm.predict(self.test[0])),
             }
@@ -203,10 +206,12 @@ def _set_up_pulls(ax: Axes, span: tuple[float, float], powers: range) -> None:
     ax.plot([], [], label=r"$\alpha = C$", **_CAP)
 
 
-def _draw_pulls(ax: Axes, svm: SVM, X: Array, y: Array) -> None:
-    """A row beyond either end of the axis is drawn at that end."""
+def _draw_pulls(ax: Axes, svm: SVM, X: Array, y: Array) -> Array:
+    """Draw the rows and return their places. A row beyond an end of the axis is drawn there."""
     span = ax.get_xlim()
     if np.isfinite(svm.C):
         ax.plot(span, [svm.C, svm.C], **_CAP)
     functional = np.clip(y * svm.decision_function(X), span[0] + 0.1, span[1] - 0.1)
-    plots.points(ax, np.column_stack([functional, svm.alpha_]), y)
+    places = np.column_stack([functional, svm.alpha_])
+    plots.points(ax, places, y)
+    return places
