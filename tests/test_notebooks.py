@@ -61,3 +61,11 @@ def test_the_scikit_learn_block_runs(path, tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", lessons()[0]], ids=name)
+@pytest.mark.parametrize("path", lessons()[1:], ids=name)
+def test_the_maps_give_each_lessons_own_title_question_and_time(page, path):
+    opening = re.match(r"# (.*)\n+\*\*(.*)\*\*\n+\*About (\d+) minutes", prose(path))
+    title, question, minutes = map(re.escape, opening.groups())
+    assert re.search(rf"\[{title}\]\(\S*{path.name}\) \| {question} \| {minutes} \|", prose(page))

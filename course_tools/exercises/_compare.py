@@ -12,9 +12,8 @@ _LONGEST_SHOWN = 400
 
 def show(value: Any) -> str:
     """A short picture of a value, for the plain-text part of the feedback."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    with np.printoptions(precision=4, threshold=24, edgeitems=3, suppress=True):
+    # The legacy style prints 0.5 and not np.float64(0.5), also inside a list or a tuple.
+    with np.printoptions(precision=4, threshold=24, edgeitems=3, suppress=True, legacy="1.25"):
         text = repr(value)
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + " ..."
 
