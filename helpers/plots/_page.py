@@ -25,7 +25,9 @@ def legend(fig: Figure | None = None, columns: int = 4) -> None:
     entries = {
         label: handle for ax in fig.axes for handle, label in zip(*ax.get_legend_handles_labels())
     }
-    fig.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
+    key = fig.legend([*entries.values()], [*entries], loc="outside lower center", ncols=columns)
+    for sample in key.get_lines():  # a dense cloud's dots are too small to make out alone
+        sample.set_markersize(max(sample.get_markersize(), 6))
 
 
 def note(ax: Axes, text: str) -> None:

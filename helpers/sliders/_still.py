@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from helpers.plots._charts import table_text
 from helpers.plots._style import GREY, INK
-from helpers.sliders._controls import Readout, Slider
+from helpers.sliders._controls import Choice, Readout, Slider
 
 ROW = 42  # pixels
 
@@ -36,11 +36,20 @@ def still_picture(
     left, right = 0.33 * page.width, 0.73 * page.width
     for row, (name, control) in enumerate(controls.items()):
         y = ROW * (row + 0.7)
-        share = list(control.values).index(values[name]) / (len(control.values) - 1)
         pen.text((left - 30, y), control.label, INK, sans, anchor="rm")
-        pen.line([(left, y), (right, y)], "#C8C8C8", 7)
-        pen.circle((left + share * (right - left), y), 13, "white", GREY, 3)
-        pen.text((right + 30, y), control.text(values[name]), INK, sans, anchor="lm")
+        if isinstance(control, Choice):
+            x = left
+            for value in control.values:
+                end = x + pen.textlength(control.text(value), sans) + 24
+                shade = "#BDBDBD" if value == values[name] else "#EEEEEE"
+                pen.rectangle((x, y - 17, end, y + 17), shade)
+                pen.text((x + 12, y), control.text(value), INK, sans, anchor="lm")
+                x = end + 8
+        else:
+            share = list(control.values).index(values[name]) / (len(control.values) - 1)
+            pen.line([(left, y), (right, y)], "#C8C8C8", 7)
+            pen.circle((left + share * (right - left), y), 13, "white", GREY, 3)
+            pen.text((right + 30, y), control.text(values[name]), INK, sans, anchor="lm")
     table = table_text(numbers)
     spare = page.width - pen.multiline_textbbox((0, 0), table, mono)[2]
     pen.multiline_text((spare / 2, top + picture.height + 6), table, INK, mono, spacing=12)
