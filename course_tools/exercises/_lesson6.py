@@ -18,19 +18,19 @@ def _counts_and_prices(rng: Generator) -> Iterator[tuple[int, int, float, float]
         yield common, rare, rng.uniform(0.1, 2), rng.uniform(1, 40)
 
 
-force = Exercise(
+pull = Exercise(
     "6-bound-the-total-force",
-    "How hard can the common class push?",
+    "How hard can the common class pull?",
     [
         Function(
-            "force_limit",
+            "pull_limit",
             right=lambda m_minus, m_plus, C_minus, C_plus: min(m_minus * C_minus, m_plus * C_plus),
             cases=_counts_and_prices,
             mistakes=[
                 (
                     lambda m_minus, m_plus, C_minus, C_plus: m_minus * C_minus,
                     r"That adds up the common rows' own caps. Use $\sum_i \alpha_i y_i = 0$ too: "
-                    "they can push only as hard as the rare rows push back.",
+                    "they can pull only as hard as the rare rows pull back.",
                 ),
                 (
                     lambda m_minus, m_plus, C_minus, C_plus: m_plus * C_plus,
@@ -49,9 +49,9 @@ force = Exercise(
             "most_with_slack",
             right=400,
             mistakes=[
-                (2000, "That is the total force. How much of it does one row with slack use?"),
+                (2000, "That is the total pull. How much of it does one row with slack use?"),
                 (100, "That holds at equal prices. Here one rare row can balance several."),
-                (10_000, "If they all had slack, the rare rows could not balance their force."),
+                (10_000, "If they all had slack, the rare rows could not balance their pull."),
                 (25, "The weight ratio is upside down: the rare rows are the stronger ones."),
             ],
         ),
@@ -69,7 +69,7 @@ force = Exercise(
     A common row with slack has $\alpha_i = C_-$. At most $m_+ C_+ / C_-$ of them fit in the total.
 
     ```python
-    def force_limit(m_minus, m_plus, C_minus, C_plus):
+    def pull_limit(m_minus, m_plus, C_minus, C_plus):
         return min(m_minus * C_minus, m_plus * C_plus)
 
 
@@ -276,7 +276,7 @@ coverage = Exercise(
                 "slack, and once that slack is zero there is nothing left to buy.",
                 "b": "At a weight ratio of 1,000 the medicine posts already have no slack.",
                 "c": "The threshold formula suggests so, but it is about places where the classes "
-                "mix. Among 500 words the model can fit every medicine post without giving up "
+                "mix. With 2,000 words the model can fit every medicine post without giving up "
                 "politics, and then it stops.",
             },
         ),
@@ -288,7 +288,7 @@ coverage = Exercise(
                 "training sets ever shows the word *orbit* on the positive side?",
                 "b": "Medicine posts say little about space. A few dozen space posts bring in a "
                 "whole vocabulary that no class weight could.",
-                "c": "A hundred posts that cover the class beat three hundred that do not.",
+                "c": "A hundred posts that cover the class beat 150 that do not.",
             },
         ),
     ],
@@ -307,7 +307,7 @@ coverage = Exercise(
     with_fewer_posts = "c"
     ```
 
-    The smaller set is unbalanced, 300:100, but that is a fault which the count rule can repair.
+    The smaller set is unbalanced, 150:100, but that is a fault which the count rule can repair.
     """,
 )
 
@@ -461,7 +461,7 @@ small_ball = question(
 )
 
 EXERCISES = [
-    force,
+    pull,
     threshold,
     copies,
     separable,

@@ -18,7 +18,7 @@ IDS = [
     "6-question-library-default",
     "6-question-small-ball",
 ]
-FORCE, THRESHOLD, COPIES, SEPARABLE, COVERAGE, BUG, GIVES_UP, *_ = IDS
+PULL, THRESHOLD, COPIES, SEPARABLE, COVERAGE, BUG, GIVES_UP, *_ = IDS
 
 
 def hinge(yz):
@@ -43,13 +43,13 @@ def best_score_by_search(p, C_minus, C_plus):
 
 
 WRONG = [
-    (FORCE, {"force_limit": lambda m, n, c, d: m * c}, "own caps. Use"),
-    (FORCE, {"force_limit": lambda m, n, c, d: n * d}, "the weaker"),
-    (FORCE, {"force_limit": lambda m, n, c, d: max(m * c, n * d)}, "smaller one"),
-    (FORCE, {"most_with_slack": 2000}, "total force"),
-    (FORCE, {"most_with_slack": 100}, "equal prices"),
-    (FORCE, {"most_with_slack": 10_000}, "could not balance"),
-    (FORCE, {"most_with_slack": 25}, "upside down"),
+    (PULL, {"pull_limit": lambda m, n, c, d: m * c}, "own caps. Use"),
+    (PULL, {"pull_limit": lambda m, n, c, d: n * d}, "the weaker"),
+    (PULL, {"pull_limit": lambda m, n, c, d: max(m * c, n * d)}, "smaller one"),
+    (PULL, {"most_with_slack": 2000}, "total pull"),
+    (PULL, {"most_with_slack": 100}, "equal prices"),
+    (PULL, {"most_with_slack": 10_000}, "could not balance"),
+    (PULL, {"most_with_slack": 25}, "upside down"),
     (THRESHOLD, {"best_score": lambda p, c, d: 1 if p > c / (c + d) else -1}, "plain hinge"),
     (THRESHOLD, {"best_score": lambda p, c, d: 2 * p * c / (p * c + d - p * d) - 1}, "swapped"),
     (THRESHOLD, {"best_score": lambda p, c, d: 1 - 2 * p * d / (p * d + c - p * c)}, "sign"),
@@ -75,7 +75,7 @@ WRONG = [
 ]
 
 ALSO_RIGHT = [
-    (FORCE, {"force_limit": lambda m, n, c, d: c * np.minimum(m, n * d / c)}),
+    (PULL, {"pull_limit": lambda m, n, c, d: c * np.minimum(m, n * d / c)}),
     (THRESHOLD, {"best_score": best_score_by_search}),
     (COPIES, objective(lambda yz, r: np.repeat(hinge(yz), r).sum())),
     (BUG, prices(lambda C, m, n: [C * (1 + n / m) / 2, C * (1 + m / n) / 2])),
@@ -86,7 +86,7 @@ ALSO_RIGHT = [
 def test_the_bounds_on_the_common_class_hold_and_are_reached(seed):
     X, y = datasets.two_blobs(10_000, 100, d=1, seed=seed)
     model = SVM(5, class_weight={1: 4}).fit(X, y)
-    limit = solved(6)["force_limit"](10_000, 100, 5, 20)
+    limit = solved(6)["pull_limit"](10_000, 100, 5, 20)
     assert model.alpha_[y == 0].sum() == pytest.approx(limit, rel=1e-4)
     assert np.sum(model.slack_[y == 0] > 1e-4) <= solved(6)["most_with_slack"]
 
@@ -115,14 +115,14 @@ def test_only_new_rows_recentre_a_hard_margin():
 
 
 def test_coverage_beats_any_weight():
-    plans = [(300, 0, 1000), (300, 0, 1_000_000), (50, 50, 3)]
+    plans = [(150, 0, 1000), (150, 0, 1_000_000), (50, 50, 1.5)]
     heavy, heavier, covered = np.array(
         [[solved(6)["space_found"](*plan, seed) for seed in range(5)] for plan in plans]
     )
     assert heavier == pytest.approx(heavy, abs=0.005)
     assert heavy.max() < 0.8
     assert (covered > heavy).all()
-    assert np.mean(covered - heavy) > 0.1
+    assert np.mean(covered - heavy) > 0.2
 
 
 def test_the_mended_prices_are_the_balanced_caps():
