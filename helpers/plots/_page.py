@@ -1,5 +1,6 @@
 """Start a figure, label it, and put it on the page."""
 
+from base64 import b64encode
 from io import BytesIO
 from typing import Any
 
@@ -50,4 +51,5 @@ def show(alt: str, title: str | None = None) -> None:
 
 def picture_bundle(png: bytes, fig: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     width = round(fig.get_figwidth() * DPI / 2)
-    return {"image/png": png, "text/plain": alt}, {"image/png": {"width": width, "alt": alt}}
+    encoded = b64encode(png).decode()  # JupyterLite's kernel does not encode bytes for us
+    return {"image/png": encoded, "text/plain": alt}, {"image/png": {"width": width, "alt": alt}}
