@@ -14,7 +14,7 @@ from helpers import datasets, load_table, metrics
 from helpers.sliders import lesson7
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
-QUICK = {"REPEATS": 1, "CS": [1]}
+QUICK = {"REPEATS": 1, "CS": [0.1, 1]}
 NAMES = ["$5 to $^", "<b>été</b> 'n'", "_a very long name that no title has room for"]
 
 
@@ -29,6 +29,11 @@ def write_table(path, counts, names=None):
         for i, ((a, b, c), j) in enumerate(zip(X.round(3), y)):
             writer.writerow([a, 100 * b, c if i % 4 else "", 0.1, "" if i else 2.5, names[j]])
     return path
+
+
+def chosen_cell():
+    [cell] = [c for c in nbformat.read(NOTEBOOK, 4).cells if "chosen" in c.metadata.get("tags", [])]
+    return cell
 
 
 @pytest.fixture(scope="module")
@@ -51,13 +56,10 @@ def test_every_method_survives_tiny_classes(tmp_path, capsys, counts):
     assert "undefined" not in printed and str(tmp_path) not in printed
 
 
-def test_a_method_that_cannot_be_fitted_is_named_and_the_rest_go_on(lesson, monkeypatch, capsys):
-    def refuse(X, y):
-        raise ValueError("too few rows")
-
-    monkeypatch.setitem(lesson, "smote", refuse)
-    assert set(lesson["compare"](lesson["table"])) == set(lesson["scores"]) - {"SMOTE"}
-    assert "Left out SMOTE" in capsys.readouterr().out
+def test_one_table_does_not_get_the_winner_of_another(lesson):
+    another = load_table(datasets.path("glass.csv"), "type")
+    with pytest.raises(ValueError, match="read again after the contest"):
+        exec(chosen_cell().source, lesson | {"table": another})
 
 
 @pytest.mark.parametrize("counts", [[30, 8], [20, 10, 5]], ids=len)
@@ -79,14 +81,13 @@ def test_no_held_out_row_reaches_a_fit(lesson):
         return X, y
 
     for rows in (X, spoiled):
-        lesson["recalls_in_fold"]((lesson["SoftmaxRegression"], spy), rows, y, train, test)
+        lesson["recalls_in_fold"]((lesson["SoftmaxRegression"], spy), [1, 10], rows, y, train, test)
     assert len(seen) == 8 and all(map(np.array_equal, seen[:4], seen[4:]))
 
 
-def test_C_is_chosen_by_the_inner_folds(lesson, monkeypatch):
-    monkeypatch.setitem(lesson, "CS", [1e-6, 1, 1e-5])
+def test_C_is_chosen_by_the_inner_folds(lesson):
     X, y = datasets.two_blobs(60, 12, d=4)
-    assert lesson["choose_C"](lesson["methods_for"](2)["softmax"], X, y) == 1
+    assert lesson["choose_C"](lesson["methods_for"](2)["softmax"], [1e-6, 1, 1e-5], X, y) == 1
 
 
 @pytest.mark.parametrize("N", [5, 10, 50])
@@ -126,9 +127,24 @@ def test_the_printed_script_predicts_as_we_do(lesson, tmp_path, monkeypatch, cou
 
 
 def test_the_stored_script_runs():
-    [cell] = [c for c in nbformat.read(NOTEBOOK, 4).cells if "chosen" in c.metadata.get("tags", [])]
-    exec(cell.outputs[0].text, script := {})
-    assert script["model"].score(script["table"].X, script["table"].y) > 0.85
+    exec(chosen_cell().outputs[0].text, script := {})
+    assert script["model"].score(script["data"].X, script["data"].y) > 0.85
+
+
+def test_a_pasted_script_leaves_the_lesson_working(lesson):
+    for name in lesson["scores"]:
+        lines = lesson7.scikit_learn_lines(name, 1, lesson["table"].y, "t.csv", -1)
+        exec(lines.replace("'t.csv'", repr(str(lesson["PATH"]))), after := dict(lesson))
+        assert {key for key in lesson if after[key] is not lesson[key]} <= {"X", "y"}, name
+
+
+def test_the_script_takes_the_threshold_of_the_cost_panel():
+    """The rare class, old, sorts first: scikit-learn would otherwise take young as positive."""
+    table = load_table(path := datasets.path("abalone_old.csv"), "age")
+    lines = lesson7.scikit_learn_lines("moved threshold", 1, table.y, path, "age")
+    exec(lines.replace("t = 194 / 4177", "t = 1 / (1 + 5)"), script := {})
+    p_old = script["model"].predict_proba(table.X)[:, 0]
+    assert np.array_equal(script["model"].predict(table.X) == "old", p_old > 1 / 6)
 
 
 def test_the_panel_counts_what_the_threshold_does(lesson):

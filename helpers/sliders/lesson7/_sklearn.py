@@ -8,16 +8,16 @@ import numpy as np
 from helpers import datasets
 from helpers._types import Array
 
-_MODULES = {
-    "DummyClassifier": "dummy",
-    "SimpleImputer": "impute",
-    "LogisticRegression": "linear_model",
-    "FixedThresholdClassifier": "model_selection",
-    "OneVsRestClassifier": "multiclass",
-    "make_pipeline": "pipeline",
-    "StandardScaler": "preprocessing",
-    "SVC": "svm",
-}
+_MODULES = [
+    "dummy",
+    "impute",
+    "linear_model",
+    "model_selection",
+    "multiclass",
+    "pipeline",
+    "preprocessing",
+    "svm",
+]
 _SAMPLERS = {
     "undersampling": "undersample",
     "duplication": "oversample",
@@ -31,30 +31,32 @@ def scikit_learn_lines(
 ) -> str:
     """A script that leaves the fitted pipeline in `model`.
 
-    `path`, `target` and `options` are the arguments with which `load_table` gave `labels`.
+    `path`, `target` and `options` are the arguments with which `load_table` gave `labels`. The
+    script is pasted into the lesson, so it must not rebind the lesson's names, such as `table`,
+    `prepare` and `LogisticRegression`.
     """
-    counts = np.unique(labels, return_counts=True)[1]
+    classes, counts = np.unique(labels, return_counts=True)
     file = _file(path)
     arguments = [file, repr(target), *(f"{name}={value!r}" for name, value in options.items())]
-    fill = "SimpleImputer(strategy='median', keep_empty_features=True)"
     steps = [
-        f"prepare = make_pipeline({fill}, StandardScaler())",
-        "X, y = prepare.fit_transform(table.X), table.y",
+        "fill = impute.SimpleImputer(strategy='median', keep_empty_features=True)",
+        "fill_and_scale = pipeline.make_pipeline(fill, preprocessing.StandardScaler())",
+        "X, y = fill_and_scale.fit_transform(data.X), data.y",
         *_resampling(method, counts.min()),
-        *_classifier(method, C, counts),
-        "model = make_pipeline(prepare, classifier.fit(X, y))",
+        *_classifier(method, C, classes, counts),
+        "model = pipeline.make_pipeline(fill_and_scale, classifier.fit(X, y))",
     ]
-    used = [name for name in _MODULES if any(f"{name}(" in step for step in steps)]
+    used = [name for name in _MODULES if any(f"{name}." in step for step in steps)]
     return "\n".join(
         [
-            *(f"from sklearn.{_MODULES[name]} import {name}" for name in used),
+            f"from sklearn import {', '.join(used)}",
             "",
             "import helpers",
             *["from helpers import datasets"] * file.startswith("datasets."),
             "",
-            f"table = helpers.load_table({', '.join(arguments)})",
+            f"data = helpers.load_table({', '.join(arguments)})",
             *steps,
-            "print(model.predict(table.X[:5]))  # new rows need the columns in table.feature_names",
+            "print(model.predict(data.X[:5]))  # new rows need the columns in data.feature_names",
         ]
     )
 
@@ -76,23 +78,27 @@ def _resampling(method: str, smallest: int) -> list[str]:
     return [f"X, y = helpers.{_SAMPLERS[method]}(X, y{neighbours})"]
 
 
-def _classifier(method: str, C: float, counts: Array) -> list[str]:
+def _classifier(method: str, C: float, classes: Array, counts: Array) -> list[str]:
     weighted = ", class_weight='balanced'" * (method in ("class weights", "weighted SVM"))
+    one_vs_rest = "classifier = multiclass.OneVsRestClassifier(binary)"
 
     def logistic(C: float) -> str:
-        return f"LogisticRegression(C={C:g}{weighted}, tol=1e-8, max_iter=10_000)"
+        return f"linear_model.LogisticRegression(C={C:g}{weighted}, tol=1e-8, max_iter=10_000)"
 
     if method == "majority":
-        return ["classifier = DummyClassifier(strategy='most_frequent')"]
+        return ["classifier = dummy.DummyClassifier(strategy='most_frequent')"]
     if method == "one-vs-rest":
-        return [f"classifier = OneVsRestClassifier({logistic(C)})"]
+        return [f"binary = {logistic(C)}", one_vs_rest]
     if method in ("SVM", "weighted SVM"):
-        return [f"classifier = OneVsRestClassifier(SVC(C={C:g}{weighted}, kernel='linear'))"]
+        return [f"binary = svm.SVC(C={C:g}{weighted}, kernel='linear')", one_vs_rest]
     if method == "moved threshold":
+        rare = int(counts[1] <= counts[0])  # a tie falls as it does in the lesson's cost panel
         return [
-            f"share = {counts[1]} / {counts.sum()}  # of the class that sorts last",
-            f"logistic = {logistic(C)}",
-            "classifier = FixedThresholdClassifier(logistic, threshold=share)",
+            f"rare = {classes.tolist()[rare]!r}",
+            f"t = {counts[rare]} / {counts.sum()}  # its share; or 1 / (1 + the cost of a miss)",
+            f"binary = {logistic(C)}",
+            "classifier = model_selection.FixedThresholdClassifier("
+            "binary, threshold=t, pos_label=rare)",
         ]
     if method not in ("softmax", "class weights", *_SAMPLERS):
         raise ValueError(f"There are scikit-learn lines for the lesson's methods, not {method!r}.")

@@ -66,7 +66,8 @@ class Upload:
         except ValueError as error:  # an observer's exception would otherwise show nowhere
             self._status.value = f"<b role='alert'>{_as_text(f'{file.name}: {error}')}</b>"
         else:
-            self._status.value = _as_text(f"Got {file.name}. Pick its column of labels.")
+            next_steps = "Pick its column of labels, then run the cells below."
+            self._status.value = _as_text(f"Got {file.name}. {next_steps}")
         self._column.options, self._column.disabled = names, not names
         self._column.value = None
 
