@@ -30,7 +30,9 @@ def soft_margin(space: Space, y: Array, cost: Array, squared: bool) -> Solution:
 
     allowed = max(2 * (problem.objective(theta) - bound), 1e-7 * bound)
     for tidy_theta, tidy_alpha in _with_exact_zeros(problem, theta, alpha):
-        tidy_theta = _best_of_neighbours(problem, tidy_theta)
+        tidy_theta = _best_of_neighbours(
+            problem, _middle_intercept(problem, tidy_theta, tidy_alpha)
+        )
         if problem.objective(tidy_theta) - bound <= allowed:
             theta, alpha = tidy_theta, tidy_alpha
             break
@@ -78,6 +80,17 @@ def _with_exact_zeros(
         theta, _ = solve(Problem(rest, y[support], problem.cost[support], problem.squared))
         alpha[support] = np.maximum(y[support] * theta[:-1], 0)
         yield np.append(y * alpha, theta[-1]), alpha
+
+
+def _middle_intercept(problem: Problem, theta: Array, alpha: Array) -> Array:
+    """With no free support vector, a whole interval of b is optimal. Take its middle."""
+    capped = alpha > problem.cost * (1 - 1e-6)
+    if problem.squared or not np.array_equal(capped, alpha > 0):
+        return theta
+    to_edge = problem.y - problem.space.scores(theta)  # the move in b that puts a row on its edge
+    from_below = capped == (problem.y < 0)
+    middle = (to_edge[from_below].max() + to_edge[~from_below].min()) / 2
+    return np.append(theta[:-1], theta[-1] + middle)
 
 
 def _best_of_neighbours(problem: Problem, theta: Array) -> Array:

@@ -140,7 +140,7 @@ def test_no_free_support_vector():
     model = SVM(0.1).fit(X, y)
     assert (model.coef_[0, 0], model.intercept_[0]) == approx((0.2, -1))
     model = SVM(0.01).fit(X, y)
-    assert model.coef_[0, 0] == approx(0.11) and -1 <= model.intercept_[0] <= -0.1
+    assert (model.coef_[0, 0], model.intercept_[0]) == approx((0.11, (-1 - 0.1) / 2))
 
 
 def test_equal_rows_with_opposite_labels():

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from helpers import SVM, DecisionTree, LogisticRegression, OneVsRest, SoftmaxRegression, datasets
 
-# With the plain hinge, b can be anywhere in an interval, so these laws compare scores less b.
 MODELS = [
     LogisticRegression(),
     SoftmaxRegression(),
@@ -35,8 +34,7 @@ def problems(draw):
 def scores(model, C, X, y, at, weights=None):
     model = copy.deepcopy(model)
     getattr(model, "estimator", model).C = C
-    found = model.fit(X, y, weights).decision_function(at)
-    return found - found.mean() if isinstance(model, SVM) and model.loss == "hinge" else found
+    return model.fit(X, y, weights).decision_function(at)
 
 
 def same(a, b):
