@@ -246,8 +246,8 @@ sampler = Exercise(
         return np.array(new)
     ```
 
-    In imbalanced data most of a rare row's nearest rows are common ones. A search over both
-    classes would therefore pull nearly every new row towards the wrong class.
+    Where the classes overlap, most of a rare row's nearest rows are common ones. A search over
+    both classes would therefore pull most new rows towards the wrong class.
     """,
 )
 
@@ -466,8 +466,8 @@ few_rows = question(
         options={
             "a": "Balance is not information. This set knows the rare class from 30 rows, and "
             "the common class no better.",
-            "b": "The extra common rows help a little, but the rare class is still known from "
-            "30 rows, and that limits the fit.",
+            "b": "The extra common rows make it much steadier than 30:30. But the rare class is "
+            "still known from 30 rows, and that limits the fit.",
             "c": "Copies are not new evidence. This is the 3,000:30 set with a class weight.",
             "d": "It has the worst ratio and the most real rare rows. The ratio sets the "
             "intercept, and the number of rare rows sets how well the weights are known.",
