@@ -201,3 +201,14 @@ def test_any_text_gives_a_table_or_our_own_message(pieces, header):
         assert type(error) is ValueError and str(error).endswith(".")
     else:
         assert table.X.shape == (len(table.y), len(table.feature_names))
+
+
+def test_a_wrong_path_names_the_folder_that_was_searched(tmp_path):
+    with pytest.raises(FileNotFoundError, match=f"no file 'birds.csv' in .*{tmp_path.name}"):
+        load_table(tmp_path / "birds.csv", "species")
+
+
+def test_the_nearest_name_may_be_the_start_of_a_long_one(tmp_path):
+    (tmp_path / "t.csv").write_text("Gewicht,Güte (Klasse)\n1,a\n2,b\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="nearest name is 'Güte"):
+        load_table(tmp_path / "t.csv", "Gute")

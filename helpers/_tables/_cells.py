@@ -55,7 +55,13 @@ def _read_text(source: Source, notes: list[str]) -> str:
     from charset_normalizer import from_bytes
 
     if isinstance(source, str | os.PathLike):
-        with Path(source).expanduser().open("rb") as file:
+        path = Path(source).expanduser().absolute()
+        if not path.is_file():
+            raise FileNotFoundError(
+                f"There is no file {path.name!r} in the folder {path.parent}. "
+                "Check its name and ending, and put it beside the notebook or give its full path."
+            )
+        with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     elif hasattr(source, "read") and not isinstance(source, io.TextIOBase):
         if source.seekable():  # one upload is read for its column names, then for its rows

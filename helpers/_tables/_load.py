@@ -1,9 +1,9 @@
 """load_table: choose the columns, and gather what was read."""
 
-import difflib
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -98,11 +98,16 @@ def _position(key: str | int, names: list[str]) -> int:
     alike = [name for name in names if fold(name).partition(" (column ")[0] == fold(key)]
     if alike:
         raise ValueError(f"{key!r} could be any of {some(alike)}. Give one exactly, or a position.")
-    nearest = difflib.get_close_matches(fold(key), folded, n=1, cutoff=0)[0]
+    nearest = max(folded, key=lambda name: _likeness(fold(key), name))
     raise ValueError(
         f"There is no column {key!r}. The nearest name is {names[folded.index(nearest)]!r}. "
         f"The columns are {some(names, 30)}." + f" {NO_HEADER}" * any(map(_is_numeric, names))
     )
+
+
+def _likeness(key: str, name: str) -> float:
+    """People leave off a long name's end, such as its unit, so its start counts too."""
+    return sum(SequenceMatcher(None, key, part).ratio() for part in (name, name[: len(key)]))
 
 
 def _is_numeric(name: str) -> bool:
