@@ -44,6 +44,7 @@ find_sigmoid = Exercise(
                 (1 / (1 + np.exp(1.5)), "That is $p_2$. Class 1 has the higher score."),
                 (1 / (1 + np.exp(-2)), r"That is $\sigma(z_1)$, which ignores the rival's score."),
                 (0.8, "You divided the scores by their sum. Softmax takes exponentials first."),
+                (0.82, "That is close, but rounded too far. Give three decimals."),
             ],
         ),
     ],
@@ -217,6 +218,11 @@ convert_parameters = Exercise(
                     lambda w, b: np.column_stack([[-w / 2, w / 2], [0, b]]),
                     "The probabilities and "
                     "the penalty are right. Now shift the intercepts so that they sum to zero.",
+                ),
+                (
+                    lambda w, b: np.column_stack([[-w / 2, w / 2], [-b, b]]),
+                    "The weights are right, but your intercepts differ by $2b$. Share $b$ between "
+                    "the rows as you shared the weights.",
                 ),
             ],
         ),

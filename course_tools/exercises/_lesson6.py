@@ -114,6 +114,11 @@ threshold = Exercise(
                     lambda p, C_minus, C_plus: -_best_score(p, C_minus, C_plus),
                     "The sign is wrong. Where every row is rare, the best score is $+1$.",
                 ),
+                (
+                    lambda p, C_minus, C_plus: p * C_plus - (1 - p) * C_minus,
+                    "That has the right sign, but it can lie beyond $\\pm 1$. When you set the "
+                    "derivative to zero, what multiplies $z$? Divide by it.",
+                ),
             ],
         ),
         Value(

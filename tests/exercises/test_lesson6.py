@@ -53,6 +53,7 @@ WRONG = [
     (THRESHOLD, {"best_score": lambda p, c, d: 1 if p > c / (c + d) else -1}, "plain hinge"),
     (THRESHOLD, {"best_score": lambda p, c, d: 2 * p * c / (p * c + d - p * d) - 1}, "swapped"),
     (THRESHOLD, {"best_score": lambda p, c, d: 1 - 2 * p * d / (p * d + c - p * c)}, "sign"),
+    (THRESHOLD, {"best_score": lambda p, c, d: p * (c + d) - c}, "Divide by it"),
     (THRESHOLD, {"implied_threshold": 0.8}, "inverted"),
     (THRESHOLD, {"implied_threshold": 0.25}, "the odds"),
     (THRESHOLD, {"implied_threshold": 0.111}, "4, not 8"),
