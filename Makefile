@@ -24,6 +24,8 @@ bench: .venv/installed-for-tests
 	$(BIN)/python -m benchmarks.solvers
 	$(BIN)/python -m benchmarks.panels
 	$(BIN)/python -m benchmarks.lessons
+	$(BIN)/python -m benchmarks.classroom
+	$(BIN)/python -m benchmarks.own_table
 
 animation: .venv/installed
 	$(BIN)/python docs/make_animation.py

@@ -1,4 +1,4 @@
-"""Time `course grade` on 30 students and lesson 1: python benchmarks/classroom.py"""
+"""Time `course grade` on 30 students and lesson 1."""
 
 import os
 import time

@@ -170,7 +170,7 @@ class Samplers(_TwoClouds):
         return {
             "on fresh points": {
                 "recall": recall,
-                "false alarms": alarms,
+                "false-alarm rate": alarms,
                 "precision": float(_precision(alarms, recall, share)),
                 "BA": (recall + 1 - alarms) / 2,
             }

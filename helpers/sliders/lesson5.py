@@ -29,9 +29,7 @@ class BeatTheSolver(Panel):
     )
     controls = {
         "angle": Slider("direction of w", range(-30, 95, 5), 0, "{}°", site=[0, 25, 45, 50, 75]),
-        "shift": Slider(
-            "shift along w", [i / 10 for i in range(-10, 11)], 0.5, site=[-0.5, 0, 0.5, 1]
-        ),
+        "shift": Slider("position", [i / 10 for i in range(-10, 11)], 0.5, site=[-0.5, 0, 0.5, 1]),
         "width": Slider(
             "margin width",
             [0.25, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 4, 5],

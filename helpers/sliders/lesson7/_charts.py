@@ -28,7 +28,7 @@ def plot_counts(labels: Array) -> None:
     ax.set_ylim(len(names) - 0.4, -0.6)
     plots.show(
         f"A bar for each of {len(names)} classes, from {counts.max():,} rows to {counts.min():,}.",
-        title=f"The commonest class outnumbers the rarest by {counts.max() / counts.min():.1f}:1",
+        title=f"Commonest class to rarest: a ratio of {counts.max() / counts.min():.1f}:1",
     )
 
 

@@ -51,7 +51,7 @@ class CostOfAMiss(Panel):
     def setup(self, figure: Figure) -> None:
         self.rows, self.costs = figure.subplots(1, 2)
         edges = np.linspace(-_REACH, _REACH, 41)
-        for label, (kind, style) in enumerate([("common", "-"), ("rare", "--")]):
+        for label, (kind, style) in enumerate([("common", "--"), ("rare", "-")]):
             counts = np.histogram(_logit(self._sorted[label]), edges)[0]
             look: dict[str, Any] = {"color": plots.colour(label), "lw": 1.6, "ls": style}
             name = f"{kind}: {short(self.names[label])}"
