@@ -28,6 +28,7 @@ def run(path):
 
 def median_wait(page, panel):
     waits = []
+    panel.scroll_into_view_if_needed()
     for handle in panel.locator(".noUi-handle").all():
         for key in browser.keys_there_and_back(handle) * 5:
             panel.locator("img.widget-image").evaluate(STOPWATCH)
@@ -40,12 +41,13 @@ def median_wait(page, panel):
 def main():
     runs = {path: run(path) for path in lessons()}
     header("Notebook", "Run All", "Peak memory", "Key press to picture, each panel")
-    with browser.jupyter_lab(NOTEBOOKS) as address, browser.chromium() as chromium:
+    with browser.jupyter_lab(NOTEBOOKS, settings={}) as address, browser.chromium() as chromium:
         for path, (seconds, megabytes) in runs.items():
             with chromium.new_page(viewport={"width": 1300, "height": 1000}) as page:
                 browser.open_notebook(page, address(path.name))
                 browser.run_all(page)
                 waits = ", ".join(f"{median_wait(page, p):.0f}" for p in browser.panels(page))
+                page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
             row(path.stem, f"{seconds:.0f} s", f"{megabytes:.0f} MB", f"{waits} ms")
 
 

@@ -32,8 +32,9 @@ def softmax_objective(model, X, y):
 
 
 def compare(work, X, y, ours, rival, theirs, objective, repeats=3):
-    our_time = fastest(lambda: ours.fit(X, y))
-    their_time = fastest(lambda: theirs.fit(X, y), repeats)
+    # In turns, so that a slow spell of the machine falls on both.
+    fits = [partial(model.fit, X, y) for model in (ours, theirs)]
+    our_time, their_time = np.min([[fastest(fit, 2) for fit in fits] for _ in range(repeats)], 0)
     excess = objective(theirs, X, y) / objective(ours, X, y) - 1
     row(
         work, ms(our_time), rival, ms(their_time), f"{their_time / our_time:.3g}×", f"{excess:+.0e}"

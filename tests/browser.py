@@ -17,10 +17,8 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 300_000  # ms
 PANEL = ".jp-OutputArea .widget-vbox:has(> img.widget-image)"
-SETTINGS = {
-    "notebook-extension/tracker": '{"windowingMode": "none"}',  # keeps every cell in the page
-    "apputils-extension/notification": '{"fetchNews": "false"}',
-}
+NO_NEWS = {"apputils-extension/notification": '{"fetchNews": "false"}'}
+LAY_OUT_EVERY_CELL = {"notebook-extension/tracker": '{"windowingMode": "none"}'}
 
 
 @contextmanager
@@ -40,11 +38,11 @@ def free_port():
 
 
 @contextmanager
-def jupyter_lab(notebooks):
+def jupyter_lab(notebooks, settings=LAY_OUT_EVERY_CELL):
     """Serves a copy of the folder, and yields a function from a notebook's name to its address."""
     with tempfile.TemporaryDirectory() as home:
         shutil.copytree(notebooks, f"{home}/course")
-        for name, text in SETTINGS.items():
+        for name, text in (NO_NEWS | settings).items():
             path = Path(home, "settings/@jupyterlab", f"{name}.jupyterlab-settings")
             path.parent.mkdir(parents=True)
             path.write_text(text)

@@ -54,8 +54,10 @@ def _lbfgs(loss: LogLoss, theta: Array, max_steps: int) -> tuple[Array, bool]:
         for (moved, turned, rho), share in zip(history, reversed(shares)):
             direction += (share - rho * _dot(turned, direction)) * moved
 
-        # The penalty curves by at least 1, so ‖gradient‖²/2 bounds what the weights can still gain.
-        if max(_dot(gradient, gradient) / 20, -_dot(gradient, direction)) <= 2e-8 * value:
+        # Two views of what is left to gain: L-BFGS's own estimate, and a bound for the weights,
+        # which holds because the penalty curves by at least 1.
+        estimate, bound = -_dot(gradient, direction), _dot(gradient, gradient) / 2
+        if estimate <= 1e-10 * value and bound <= 1e-7 * value:
             return theta, True
         if (found := _backtrack(loss, theta, value, gradient, direction)) is None:
             break

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
@@ -42,7 +43,7 @@ def line(ax: Axes, w: ArrayLike, b: float, level: float = 0.0, **style: Any) -> 
     """The line w·x + b = level. With w = 0 there is none, and only its legend entry is made."""
     _, ends = _cut(_corners(ax), np.ravel(w), np.ravel(b)[0] - level)
     look: dict[str, Any] = {"color": INK, "ls": "-", "lw": 1.6, "zorder": 4}
-    ax.plot(*ends.T, **look | style)
+    ax.add_artist(Line2D(ends[:, 0], ends[:, 1], **look | style))  # quicker than ax.plot
 
 
 def regions(ax: Axes, model: Any) -> None:
