@@ -52,7 +52,8 @@ def _input(control: Slider) -> ipywidgets.ValueWidget:
     style = {"description_width": "13em"}
     if isinstance(control, Choice):
         style["button_width"] = "auto"
-        return ipywidgets.ToggleButtons(**shared, style=style, layout={"display": "flex"})
+        buttons = ipywidgets.ToggleButtons(**shared, style=style)
+        return buttons.add_class("widget-inline-hbox")  # puts its label where a slider's is
     return ipywidgets.SelectionSlider(**shared, style=style, layout={"width": "min(44em, 98%)"})
 
 
