@@ -41,11 +41,17 @@ def print_table(rows: Mapping[Any, Mapping[str, Any]], digits: int = 3) -> None:
     print(table_text(rows, digits))
 
 
-def table_text(rows: Mapping[Any, Mapping[str, Any]], digits: int = 3) -> str:
+def table_cells(rows: Mapping[Any, Mapping[str, Any]], digits: int = 3) -> list[list[str]]:
+    """The header, then each row with its name first."""
     columns = list(dict.fromkeys(column for row in rows.values() for column in row))
     cells = [["", *map(str, columns)]]
     for name, row in rows.items():
         cells.append([str(name), *(cell_text(row.get(column, ""), digits) for column in columns)])
+    return cells
+
+
+def table_text(rows: Mapping[Any, Mapping[str, Any]], digits: int = 3) -> str:
+    cells = table_cells(rows, digits)
     first, *widths = (max(map(len, column)) for column in zip(*cells))
     return "\n".join(
         "   ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells

@@ -6,7 +6,7 @@ from html import escape
 import ipywidgets
 from PIL import Image
 
-from helpers.plots._charts import cell_text
+from helpers.plots._charts import table_cells
 from helpers.sliders._controls import Choice, Readout, Slider
 from helpers.sliders._still import encode
 
@@ -58,14 +58,14 @@ def _input(control: Slider) -> ipywidgets.ValueWidget:
 
 
 def readout_html(readout: Readout) -> str:
-    columns = list(dict.fromkeys(column for row in readout.values() for column in row))
+    (_, *columns), *rows = table_cells(readout)
     cell = "style='padding:0 0.7em;text-align:right;line-height:1.6'"
     head = "".join(f"<th scope='col' {cell}>{escape(column)}</th>" for column in columns)
     body = "".join(
         f"<tr><th scope='row' {cell}>{escape(name)}</th>"
-        + "".join(f"<td {cell}>{escape(cell_text(row.get(c, ''), 3))}</td>" for c in columns)
+        + "".join(f"<td {cell}>{escape(text)}</td>" for text in texts)
         + "</tr>"
-        for name, row in readout.items()
+        for name, *texts in rows
     )
     return (
         f"<table style='font-variant-numeric:tabular-nums'><tr><td></td>{head}</tr>{body}</table>"

@@ -16,13 +16,11 @@ from helpers import (
 )
 from helpers._gradient_check import TOLERANCE
 from helpers._types import Array
-from helpers.sliders import Choice, Panel, Readout, Slider, log_steps
+from helpers.sliders import Choice, Panel, Readout, Slider, _three_clouds, log_steps
 
 _STEPS = [float(f"1e{power}") for power in range(-15, 1)]
 _PASSES = 100
 _SMALLEST_GAP = 1e-8
-_CENTRES = [(-3, 0), (0, 0), (3, 0)]
-_NAMES = ["left", "middle", "right"]
 
 
 class _Penguins:
@@ -187,14 +185,12 @@ class SideBySide(Panel):
     )
     size = (8.4, 3.3)
     controls = {
-        "middle": Slider(
-            "class ratio", [1, 3, 10, 20, 30, 45, 60, 100, 150, 200, 300], 300, "300:{}:300"
-        ),
+        "middle": _three_clouds.RATIO,
         "weights": Choice("class weights", ["none", "by counts"], "none"),
     }
 
     def __init__(self) -> None:
-        self.test = datasets.blobs([1000] * 3, _CENTRES, seed=1)
+        self.test = _three_clouds.fresh_rows()
 
     def setup(self, figure: Figure) -> None:
         self.planes = dict(zip(["one-vs-rest", "softmax"], figure.subplots(1, 2, sharey=True)))
@@ -202,12 +198,12 @@ class SideBySide(Panel):
             ax.set(xlim=(-6.5, 6.5), ylim=(-4, 4), xlabel="$x_1$", ylabel="$x_2$", aspect=1)
             ax.set_title(name.capitalize())
             ax.label_outer()
-        for j, name in enumerate(_NAMES):
+        for j, name in enumerate(_three_clouds.NAMES):
             ax.plot([], [], ls="", color=plots.colour(j), marker=plots.marker(j), label=name)
         plots.legend(figure)
 
     def draw(self, middle: int, weights: str) -> Readout:
-        X, y = datasets.blobs([300, middle, 300], _CENTRES)
+        X, y = _three_clouds.training_rows(middle)
         middle_weight = 1 if weights == "none" else 300 / middle
         row_weights = np.where(y == 1, middle_weight, 1)
         models = OneVsRest(LogisticRegression()), SoftmaxRegression()
@@ -218,7 +214,9 @@ class SideBySide(Panel):
             plots.regions(ax, model)
             plots.points(ax, X, y, ms=3.5, mew=0)
             found = metrics.recalls(y_test, model.predict(X_test))
-            readout[name] = {f"{side} recall": share for side, share in zip(_NAMES, found)}
+            readout[name] = {
+                f"{side} recall": share for side, share in zip(_three_clouds.NAMES, found)
+            }
         if weights != "none":
             plots.note(self.planes["softmax"], f"each middle row has weight {middle_weight:.3g}")
         return readout
