@@ -10,7 +10,8 @@ import numpy as np
 
 from benchmarks.measure import header, row
 from benchmarks.playground import MOVES, TIME_A_MOVE
-from course_tools.site import front, site
+from course_tools.site.book import front
+from course_tools.site.site_command import site
 from harness import local_pyodide
 from harness.browser import chromium
 from harness.playground import Hand

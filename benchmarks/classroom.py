@@ -12,7 +12,7 @@ import nbformat
 import numpy as np
 from nbgrader.utils import is_solution
 
-from course_tools.classroom import assign
+from course_tools.classroom.setting.assign import assign
 
 STUDENTS = 80
 LESSON = Path("01_one_vs_rest", "01_one_vs_rest.ipynb")

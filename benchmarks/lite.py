@@ -12,7 +12,8 @@ from zlib import compress
 
 from benchmarks.measure import header, row
 from course_tools.authoring.sittings import sittings
-from course_tools.site import contents, live, pyodide
+from course_tools.site import contents
+from course_tools.site.live import links, pyodide
 from harness import browser, lite, local_pyodide
 from harness.serving import fenced_page, served
 
@@ -50,7 +51,7 @@ def kernel_seconds(page, name):
 def print_downloads(site, asked):
     files = {site / path.partition("?")[0].lstrip("/") for path in asked}
     header("A first visit downloads", "As stored", "Compressed", "The book says, with the CDN")
-    parts = {"lite": live.LITE_MEGABYTES, pyodide.FOLDER: live.PYODIDE_MEGABYTES}
+    parts = {"lite": links.LITE_MEGABYTES, pyodide.FOLDER: links.PYODIDE_MEGABYTES}
     for part, stated in parts.items():
         bodies = [f.read_bytes() for f in files if f.is_relative_to(site / part) and f.is_file()]
         sizes = sum(map(len, bodies)), sum(len(compress(body)) for body in bodies)

@@ -49,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
         "paths", metavar="NOTEBOOK", type=Path, nargs="*", help="default: all lessons and masters"
     )
 
-    assign = command("assign", "classroom", "make or update a class folder", "teach")
+    assign = command("assign", "classroom.setting.assign", "make or update a class folder", "teach")
     folder(assign, "the class folder")
     assign.add_argument(
         "--lessons",
@@ -59,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
         help="release only these lessons' exercises (default: the last choice, or else all)",
     )
 
-    pick = command("pick", "classroom.picking", "add an assignment of single exercises", "teach")
+    pick = command(
+        "pick", "classroom.setting.pick", "add an assignment of single exercises", "teach"
+    )
     folder(pick, "the class folder")
     pick.add_argument("name", metavar="NAME", help="the new assignment's name")
     pick.add_argument("ids", metavar="ID", nargs="+", help="an exercise's id, as in its check cell")
@@ -75,7 +77,10 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     collect = command(
-        "collect", "classroom.collecting", "file a Canvas, Moodle or Blackboard download", "teach"
+        "collect",
+        "classroom.collecting.collect",
+        "file a Canvas, Moodle or Blackboard download",
+        "teach",
     )
     folder(collect, "the class folder")
     collect.add_argument("assignment", metavar="ASSIGNMENT", help="its name in source/")
@@ -86,7 +91,9 @@ def _parser() -> argparse.ArgumentParser:
         "--roster", metavar="FILE", type=Path, help="the class list, such as the system's gradebook"
     )
 
-    grade = command("grade", "classroom", "grade a class folder's submissions", "teach")
+    grade = command(
+        "grade", "classroom.grade_command", "grade a class folder's submissions", "teach"
+    )
     folder(grade, "the class folder")
     grade.add_argument(
         "--timeout",
@@ -105,7 +112,10 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     export = command(
-        "export", "classroom.exporting", "fill the marks into a system's gradebook file", "teach"
+        "export",
+        "classroom.returning.export",
+        "fill the marks into a system's gradebook file",
+        "teach",
     )
     folder(export, "the class folder")
     export.add_argument("assignment", metavar="ASSIGNMENT", help="its name in source/")
@@ -115,7 +125,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("out", metavar="OUT", type=Path, help="where the file to upload goes")
     export.add_argument("--column", metavar="NAME", help="the column to fill, if it is not clear")
 
-    site = command("site", "site", "build the static site and JupyterLite", "site")
+    site = command("site", "site.site_command", "build the static site and JupyterLite", "site")
     folder(site, "where the site goes")
     site.add_argument(
         "--pyodide",

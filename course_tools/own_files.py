@@ -22,8 +22,8 @@ PROJECT = [
 ]
 _WEB_FOLDERS = [
     *("helpers/live/course-live", "helpers/own_data", "helpers/playground"),
-    *("course_tools/site/course-lite", "course_tools/site/slides/static"),
-    *("course_tools/site/static", "course_tools/site/static/playground"),
+    *("course_tools/site/live/course-lite", "course_tools/site/slides/static"),
+    *("course_tools/site/book/static", "course_tools/site/book/static/playground"),
 ]
 # Code that no module imports or names.
 _UNNAMED_CODE = [
@@ -32,8 +32,8 @@ _UNNAMED_CODE = [
     "helpers/sliders/lesson[0-9].py",
     "course_tools/exercises/lesson[0-9].py",
     "course_tools/exercises/lesson[0-9][0-9].py",
-    "course_tools/classroom/templates/*.html",
-    "course_tools/site/conf.py",
+    "course_tools/classroom/returning/templates/*.html",
+    "course_tools/site/book/conf.py",
     "course_tools/cli.py",
 ]
 _DOCUMENT = re.compile(r"CHANGELOG\.md|docs/[^/]+\.(md|gif|png|jpg|svg|webp)")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course_tools.site import lite, live, pyodide
+from course_tools.site.live import jupyterlite, links, pyodide
 
 
 def build(folder, carried):
@@ -12,13 +12,13 @@ def build(folder, carried):
     pyodide.check(carried)
     pyodide.carry(carried, folder)
     with TemporaryDirectory() as scratch:
-        lite.build(Path(scratch), folder / "lite", carried)
+        jupyterlite.build(Path(scratch), folder / "lite", carried)
     return folder
 
 
 def address(site, name, cell=""):
     """Where the book's link to a live notebook leads."""
-    return re.search('href="(.*?)"', live.link(name, f"{site}/", cell=cell))[1]
+    return re.search('href="(.*?)"', links.link(name, f"{site}/", cell=cell))[1]
 
 
 def cells(page):

@@ -22,7 +22,7 @@ from jupyterlite_pyodide_kernel.constants import (
 )
 from packaging.utils import canonicalize_name
 
-from course_tools.site import pyodide
+from course_tools.site.live import pyodide
 
 NO_SOURCE = (
     "PyPI has no browser wheel of matplotlib. Name a folder that has in COURSE_PYODIDE_WHEELS, or "

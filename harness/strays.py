@@ -22,8 +22,8 @@ _PLAIN = [
     *("docs/marks.md", "docs/scan.png", "docs/exam.pdf", "notebooks/uploaded.csv"),
     *("helpers/marks.py", "helpers/marks.json", "helpers/notes.md", "helpers/plots/exam.py"),
     *("course_tools/marks.toml", "course_tools/exercises/exam.py", "course_tools/site/exam.html"),
-    *("course_tools/site/static/marks.csv", "course_tools/site/slides/static/marks.csv"),
-    "course_tools/site/course-lite/marks.csv",
+    *("course_tools/site/book/static/marks.csv", "course_tools/site/slides/static/marks.csv"),
+    "course_tools/site/live/course-lite/marks.csv",
 ]
 _NOTEBOOKS = [
     *("Untitled", "01_one_vs_rest-Copy1", "01_one_vs_rest (mine)", "deeper/Untitled"),

@@ -17,16 +17,16 @@ SHARED_OUT = {"test_install.py", "test_lite_lessons.py"}
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    system = config.rootpath / "tests/system"
+    site = config.rootpath / "tests/course_tools/site"
     for item in items:
-        if item.path.is_relative_to(system):
+        if item.get_closest_marker("browser") or "built" in getattr(item, "fixturenames", ()):
             item.add_marker("slow")
         if item.path.name in SHARED_OUT:
             continue
         # A group stays on one core: a notebook's cells share a kernel, the site's tests a build.
         # Those of JupyterLite alone need no book, and run on the other core while it is built.
         group = item.nodeid.split("::")[0]
-        if item.path.is_relative_to(system / "site") and not item.path.match("test_lite_*"):
+        if item.path.is_relative_to(site) and not item.path.match("test_lite_*"):
             group = "site"
         item.add_marker(pytest.mark.xdist_group(group))
 

@@ -3,8 +3,3 @@
 We use nbgrader's preprocessors and gradebook, and not its commands: those read paths as glob
 patterns, which loses a student called "Ann [2]", and they give up on a notebook that hangs.
 """
-
-from course_tools.classroom.assigning import assign
-from course_tools.classroom.grading import grade
-
-__all__ = ["assign", "grade"]

@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_tools.authoring.masters import BEGIN, END
-from course_tools.classroom.embargo import WORKED_ANSWER
+from course_tools.classroom.returning.embargo import WORKED_ANSWER
 from course_tools.quizzes.question import TOLERANCE, written
 from course_tools.quizzes.quiz import RULES, Item
 

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from course_tools.classroom.markup import markdown
+from course_tools.classroom.returning.safe_html import markdown
 from course_tools.quizzes.question import TOLERANCE
 from course_tools.quizzes.quiz import RULES, Item
 

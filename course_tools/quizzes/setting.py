@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from course_tools.classroom.assigning import add_assignment
+from course_tools.classroom.setting.assign import add_assignment
 from course_tools.errors import CourseError
 from course_tools.quizzes.notebook import master
 from course_tools.quizzes.printing import key, paper

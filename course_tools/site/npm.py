@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course_tools.errors import CourseError
-from course_tools.site.tools import run
+from course_tools.site.programs import run
 
 
 def fetch(title: str, package: str, names: Sequence[str]) -> dict[str, bytes]:

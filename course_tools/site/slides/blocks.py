@@ -15,7 +15,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course_tools.errors import CourseError
-from course_tools.site import panels, pictures, playgrounds
+from course_tools.site.book import panels, pictures, playgrounds
 from course_tools.site.slides.deck import Slide
 from course_tools.site.slides.pieces import PICTURES, Piece
 from course_tools.site.slides.selecting import Selection

@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
-from course_tools.site.panels import is_panel
+from course_tools.site.book.panels import is_panel
 
 PICTURES = ("figure", "panel", "playground")
 KINDS = ("text", "item", "list", "formula", "inline", "table", "code", "printed", *PICTURES)

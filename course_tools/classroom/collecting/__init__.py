@@ -1,0 +1,1 @@
+"""`course collect`: file a download of hand-ins under each student's name."""

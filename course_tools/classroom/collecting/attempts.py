@@ -1,0 +1,249 @@
+"""A student's attempts at one assignment: one in place to be graded, and the others beside it.
+
+An attempt is a folder that carries its own record. It is only ever moved whole, by one rename,
+and never deleted, so a run that is killed can lose none.
+"""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass
+from itertools import count
+from pathlib import Path
+
+from course_tools.classroom.folder.json_files import write_json
+from course_tools.classroom.folder.sources import is_hidden, visible_files
+from course_tools.classroom.grading.late_penalties import LATE_FLAG, TIMESTAMP
+from course_tools.classroom.systems.system import HandIn
+from course_tools.errors import CourseError
+
+_RECORD, _RECEIPT, _OTHERS = ".attempt.json", ".receipt.txt", ".attempts"
+# What some file system forbids in a name, or takes for a device.
+_FORBIDDEN = re.compile(
+    r'[\x00-\x1f<>:"/\\|?*]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I
+)
+_LONGEST_NAME = 200
+
+
+@dataclass
+class Record:
+    """What the system said of an attempt. The teacher may since have changed its files."""
+
+    name: str
+    address: str
+    order: list[int]
+    fingerprint: str
+    time: str | None = None
+    late: bool | None = None
+    seen_again: str | None = None  # a later time that a roster gave for the same files
+    reply_to: str = ""
+
+
+@dataclass
+class Attempt:
+    folder: Path
+    record: Record
+
+    def is_same(self, other: "Attempt") -> bool:
+        mine, theirs = self.record, other.record
+        return (mine.fingerprint, mine.address) == (theirs.fingerprint, theirs.address)
+
+    def move(self, folder: Path) -> None:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        self.folder = self.folder.rename(folder)
+
+    def save_record(self) -> None:
+        write_json(self.folder / _RECORD, asdict(self.record))
+
+    def set_time(self, time: str | None) -> None:
+        path = self.folder / TIMESTAMP
+        if path.exists() and path.read_bytes().strip() == str(self.record.time).encode():
+            path.unlink()
+        if time and not path.exists():  # Any other that is there is the teacher's.
+            path.write_text(f"{time}\n", encoding="utf-8")
+        self.record.time = time
+        self.save_record()
+
+    def set_late(self, late: bool | None) -> None:
+        if late:
+            (self.folder / LATE_FLAG).write_text(
+                "The system flags this as late.\n", encoding="utf-8"
+            )
+        elif self.record.late:
+            (self.folder / LATE_FLAG).unlink(missing_ok=True)
+        self.record.late = late
+        self.save_record()
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether the name can be a folder's on any system, and one that grading sees."""
+    fits = 0 < len(name.encode()) <= _LONGEST_NAME
+    return fits and not _FORBIDDEN.search(name) and not is_hidden(name)
+
+
+def unpack(hand_in: HandIn, folder: Path) -> Attempt:
+    folder.mkdir()
+    taken = {TIMESTAMP, LATE_FLAG}  # A student must not supply these.
+    for original, entry in hand_in.files:
+        name = _FORBIDDEN.sub("_", original).encode()[-_LONGEST_NAME:].decode(errors="ignore")
+        free = (f"{number}-{name}" if number > 1 else name for number in count(1))
+        name = next(n for n in free if n.casefold() not in taken and not is_hidden(n))
+        taken.add(name.casefold())
+        entry.save(folder / name)
+    if hand_in.receipt:
+        hand_in.receipt.save(folder / _RECEIPT)
+    record = Record(hand_in.name, hand_in.address, hand_in.order, _fingerprint(folder))
+    record.reply_to = hand_in.reply_to
+    attempt = Attempt(folder, record)
+    attempt.set_time(hand_in.time.isoformat() if hand_in.time else None)
+    attempt.set_late(hand_in.late)
+    return attempt
+
+
+def work(folder: Path) -> list[Path]:
+    return [path for path in visible_files(folder) if path.name not in {TIMESTAMP, LATE_FLAG}]
+
+
+def is_collected(folder: Path) -> bool:
+    return (folder / _RECORD).is_file()
+
+
+def read_attempt(folder: Path) -> Attempt | None:
+    """None for a folder that was not collected, or whose work has been deleted."""
+    path = folder / _RECORD
+    if not is_collected(folder) or not work(folder):
+        return None
+    try:
+        return Attempt(folder, Record(**json.loads(path.read_bytes())))
+    except (ValueError, TypeError) as error:
+        raise CourseError(f"{path} is damaged. Delete it, and collect again.") from error
+
+
+class Shelf:
+    """All that one student has handed in for one assignment."""
+
+    def __init__(self, student: Path, assignment: str) -> None:
+        self.place = student / assignment
+        self._aside = student / _OTHERS / assignment
+        self.current = read_attempt(self.place)
+        others = filter(None, map(read_attempt, sorted(self._aside.glob("*"))))
+        self.attempts = [*others, self.current] if self.current else list(others)
+
+    def add(self, downloaded: list[Attempt]) -> list[str]:
+        """Keep each attempt that is new, and put the newest in place. Returns report lines."""
+        notes, new, kept = [], [], []
+        for attempt in sorted(downloaded, key=lambda attempt: attempt.record.order):
+            notes += self._doubt_time(attempt)
+            if twin := next(filter(attempt.is_same, self.attempts), None):
+                notes += _update(twin, attempt.record, self._has_borrowed_time(twin))
+            else:
+                self.attempts.append(attempt)
+                new.append(attempt)
+            kept.append(twin or attempt)
+        chosen = self._choose(new)
+        # The chosen one goes last: after a kill it is still new, and the next run puts it in place.
+        for attempt in new:
+            if attempt is not chosen:
+                attempt.move(self._free_folder())
+        if chosen and chosen is not self.current:
+            notes += self._clear_place()
+            chosen.move(self.place)
+            self.current = chosen
+        if kept[-1] is not chosen:
+            what = "another attempt" if chosen else "what you put there"
+            where = self._show(kept[-1].folder)
+            notes.append(f"Kept: {what} stays in place. The download's is in {where}.")
+        elif others := [self._show(a.folder) for a in new if a is not chosen]:
+            notes.append(f"Resubmitted: what came earlier is in {', '.join(others)}.")
+        return notes
+
+    def _choose(self, new: list[Attempt]) -> Attempt | None:
+        if self.current:  # One that was seen before never comes back: the teacher may have swapped.
+            rivals = [self.current, *new]
+        elif not work(self.place):
+            rivals = self.attempts
+        else:
+            by_hand = _fingerprint(self.place)
+            rivals = [attempt for attempt in new if attempt.record.fingerprint == by_hand]
+        return max(reversed(rivals), key=lambda attempt: attempt.record.order, default=None)
+
+    def _clear_place(self) -> list[str]:
+        if not self.place.exists():
+            return []
+        aside = self._free_folder()
+        aside.parent.mkdir(parents=True, exist_ok=True)
+        self.place.rename(aside)
+        if not self.current:
+            return [f"Moved: what you put there is in {self._show(aside)}."] * any(aside.iterdir())
+        self.current.folder = aside
+        edited = _fingerprint(aside) != self.current.record.fingerprint
+        changes = ", with your own changes," if edited else ""
+        return [f"Resubmitted: the earlier attempt{changes} is in {self._show(aside)}."]
+
+    def _doubt_time(self, attempt: Attempt) -> list[str]:
+        """Moodle's times come from its worksheet, which may be older or newer than the download."""
+        owners = self._with_time_of(attempt)
+        if not owners or any(map(attempt.is_same, owners)):
+            return []
+        if self._has_borrowed_time(attempt):
+            # Whichever of the two came at that time, the later one came no sooner.
+            attempt.set_late(attempt.record.late or None)
+            return [
+                "Same time: the roster gave this time for an earlier attempt too. It counts, but "
+                "if the roster is older than the download, collect again with a new one."
+            ]
+        attempt.set_time(None)
+        attempt.set_late(None)
+        return ["No time: the roster gives the time of a later attempt."]
+
+    def _with_time_of(self, attempt: Attempt) -> list[Attempt]:
+        time = None if attempt.record.address else attempt.record.time
+        return [a for a in self.attempts if time and a.record.time == time and a is not attempt]
+
+    def _has_borrowed_time(self, attempt: Attempt) -> bool:
+        orders = [other.record.order for other in self._with_time_of(attempt)]
+        return bool(orders) and max(orders) <= attempt.record.order
+
+    def _free_folder(self) -> Path:
+        folders = (self._aside / str(number) for number in count(1))
+        return next(folder for folder in folders if not folder.exists())
+
+    def _show(self, folder: Path) -> str:
+        return folder.relative_to(self.place.parents[2]).as_posix()
+
+
+def _update(attempt: Attempt, now: Record, has_borrowed_time: bool) -> list[str]:
+    """The same work has come again, perhaps with other news of when it came."""
+    before = attempt.record
+    if before.reply_to != now.reply_to:
+        before.reply_to = now.reply_to
+        attempt.save_record()
+    if has_borrowed_time and before.time and now.time and now.time > before.time:
+        attempt.set_time(now.time)
+    if before.time and now.time and before.time != now.time:
+        if now.time > (before.seen_again or before.time):
+            before.seen_again = now.time
+            attempt.save_record()
+        return [
+            f"Other time: the roster says {now.time} for work collected as of {before.time}, which "
+            "stands. If there is a later attempt, download it."
+        ]
+    if now.time and not before.time:
+        attempt.set_time(now.time)
+    if now.late is None or now.late == before.late:
+        return []
+    if before.late is False:  # A download from before an extension must not bring the flag back.
+        return [
+            f"Not flagged: this download says late, and another did not. If so, add {LATE_FLAG}."
+        ]
+    was_late = before.late
+    attempt.set_late(now.late)
+    return ["On time: the system no longer flags it as late."] if was_late else []
+
+
+def _fingerprint(folder: Path) -> str:
+    digests = []
+    for path in work(folder):
+        with path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").digest())
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()

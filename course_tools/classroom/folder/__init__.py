@@ -1,0 +1,1 @@
+"""The class folder, which every step reads and writes."""

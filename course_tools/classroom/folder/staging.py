@@ -1,0 +1,60 @@
+"""One run at a time, whose files reach the class folder only once all of them are written."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from course_tools.classroom.folder.gitignore import keep_out_of_git
+from course_tools.errors import CourseError
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """Lock the class folder, and yield an empty folder on the same disk to write in.
+
+    The operating system holds the lock, so a run that is killed leaves none behind.
+    """
+    try:
+        lock = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise CourseError(f"Another run is working in {folder}. Wait until it ends.") from None
+    draft = folder / ".draft"
+    with lock:
+        keep_out_of_git(folder)
+        with suppress(FileNotFoundError):
+            shutil.rmtree(draft)
+        draft.mkdir()
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def require_writable(path: Path) -> None:
+    """On Windows, a file that is open in a spreadsheet cannot be replaced."""
+    try:
+        with suppress(FileNotFoundError):
+            path.open("r+b").close()
+    except PermissionError as error:
+        raise CourseError(
+            f"Nothing was changed, because {path} cannot be written. Close it, and grade again."
+        ) from error
+
+
+def publish(draft: Path, folder: Path) -> None:
+    """Move each file to its place, grades.csv before the many pages. Other files there stay."""
+    for path in sorted(filter(Path.is_file, draft.rglob("*")), key=lambda path: len(path.parts)):
+        target = folder / path.relative_to(draft)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        path.replace(target)
+
+
+def withdraw(path: Path) -> None:
+    """Delete a student's file for an assignment, and their folders if that leaves them empty."""
+    with suppress(OSError):
+        path.unlink(missing_ok=True)
+        path.parent.rmdir()
+        path.parent.parent.rmdir()

@@ -1,0 +1,1 @@
+"""Run a student's notebook in a sandbox."""

@@ -1,0 +1,210 @@
+"""Run a notebook so that a cell which hangs, or kills its kernel, costs only that cell."""
+
+import errno
+import os
+import re
+import shutil
+import signal
+import sys
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_output
+from nbgrader.preprocessors import Execute, LimitOutput
+from nbgrader.utils import has_failed
+
+from course_tools.classroom.folder.sources import QUIET, is_test, supporting_files
+from course_tools.classroom.grading.kernel import installs, long_outputs, sandbox
+from course_tools.classroom.grading.restored_tests import claimed_id
+from course_tools.exercises.judging.verdict import NOT_JUDGED
+
+_COURSE_CHECK = re.compile(r'^check\("\d+-', re.MULTILINE)
+_GUARD = Path(__file__).with_name("fresh_check.py").read_text(encoding="utf-8")
+_CALL_GUARD = f"exec({_GUARD + 'print(renew(notebook))'!r}, {{'notebook': globals()}})"
+_CHECK_BROKE = f"No points: {NOT_JUDGED.lower()}"
+_MOST_OUTPUTS = 100
+_LEAST_FREE_BYTES = 2**20
+_OUTPUTS = {"stream", "display_data", "update_display_data", "execute_result", "error"}
+
+
+def run(
+    notebook: NotebookNode, assignment: Path, timeout: int, stop: Event, sandboxed: bool = True
+) -> tuple[NotebookNode, list[str]]:
+    """An executed copy of `notebook`, and notes on what went wrong.
+
+    A loop can swallow an interrupt, so we send none. We kill the kernel, and start again without
+    the cell. Each attempt runs in a new folder, with the supporting files of `assignment`, which
+    is in a class folder's source/. Setting `stop` kills the kernel within a second, and raises
+    KeyboardInterrupt.
+    """
+    left_out: dict[int, str] = {}
+    while not stop.is_set():
+        attempt = _Attempt(left_out, timeout, stop)
+        with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+            scratch = Path(name).resolve()
+            work = scratch / "work"
+            work.mkdir()
+            for file in supporting_files(assignment):
+                (work / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(assignment / file, work / file)
+            if sandboxed:
+                class_folder = assignment.absolute().parent.parent
+                attempt.command, attempt.environment = sandbox.prepare(scratch, work, class_folder)
+            try:
+                executed, _ = attempt.preprocess(deepcopy(notebook), {"metadata": {"path": work}})
+            except _Stopped as stopped:
+                left_out[stopped.index] = stopped.note
+                continue
+            finally:
+                attempt.kill_what_is_left()
+                _require_space(scratch)
+        executed.metadata.pop("widgets", None)
+        return LimitOutput().preprocess(executed, {})[0], [*left_out.values(), *attempt.notes]
+    raise KeyboardInterrupt
+
+
+def _require_space(scratch: Path) -> None:
+    """On a full disk sound work can fail, and that result must not stand."""
+    if shutil.disk_usage(scratch).free < _LEAST_FREE_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(scratch.parent))
+
+
+def passed(test: NotebookNode) -> bool:
+    """Whether the test raised nothing.
+
+    nbgrader would also read a final number as partial credit, and a warning from the student's
+    code as a failure. Writing to stderr fails only a test that names it, and so means it.
+    """
+    if "stderr" in test.source:
+        return not has_failed(test)
+    return all(output.output_type != "error" for output in test.outputs)
+
+
+def not_judged(name: str) -> str:
+    return f"Not judged: the check in {name} broke. Mark it by hand."
+
+
+def fail(cell: NotebookNode, reason: str) -> None:
+    """Give a cell that was not run the error output that withholds its points."""
+    cell.outputs = [new_output("error", ename="NotRun", evalue=reason, traceback=[reason])]
+
+
+class _Stopped(Exception):
+    def __init__(self, index: int, note: str) -> None:
+        self.index, self.note = index, note
+
+
+class _Attempt(Execute):
+    def __init__(self, left_out: dict[int, str], timeout: int, stop: Event) -> None:
+        super().__init__(
+            log=QUIET,
+            timeout=timeout,
+            iopub_timeout=timeout,
+            interrupt_on_timeout=False,
+            shutdown_kernel="immediate",
+            kernel_name="python3",
+            record_timing=False,
+        )
+        self.left_out, self.stop = left_out, stop
+        self.notes: list[str] = []
+        self.environment = dict(os.environ)
+        self.process_group: int | None = None
+        self.command: list[str] = []  # empty for an ordinary kernel
+
+    def create_kernel_manager(self) -> Any:
+        manager: Any = super().create_kernel_manager()
+        # With no folders to search, "python3" is this interpreter, which has the course installed.
+        manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+        if self.command:
+            home = Path(self.environment["HOME"])
+            manager.kernel_spec.argv = [*self.command, "-f", "{connection_file}"]
+            manager.transport, manager.ip = "ipc", str(home / "k")  # A socket's path must be short.
+            manager.connection_file = str(home / "kernel.json")
+        return manager
+
+    def setup_kernel(self, **options: Any) -> Any:
+        options["env"] = self.environment | installs.PIP_DOES_NOTHING
+        options["env"]["NBGRADER_EXECUTION"] = "autograde"
+        return super().setup_kernel(stdout=DEVNULL, stderr=DEVNULL, **options)
+
+    def on_notebook_start(self, **event: Any) -> None:
+        manager: Any = self.km
+        self.process_group = manager.provisioner.pgid
+
+    def kill_what_is_left(self) -> None:
+        """nbclient kills the kernel's children only if the kernel itself is still alive."""
+        if sys.platform != "win32" and self.process_group:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process_group, signal.SIGKILL)
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
+        name, source = cell_name(cell, index), cell.source
+        try:
+            if self.stop.is_set():
+                raise DeadKernelError("The kernel is gone.")
+            if index in self.left_out:
+                fail(cell, self.left_out[index])
+            elif is_test(cell) and not self._renew_check(cell, index):
+                fail(cell, f"Tampered: the real check could not be loaded for {name}.")
+                self.notes.append(cell.outputs[0].evalue)
+            else:
+                cell.source = installs.without(source)
+                super().preprocess_cell(cell, resources, index)
+                cell.source = source
+            if any(_CHECK_BROKE in o.get("evalue", "") for o in cell.get("outputs", [])):
+                self.notes.append(not_judged(name))
+        except CellTimeoutError:
+            note = f"Timed out: {name} was stopped after {self.timeout} seconds. An endless loop?"
+            raise _Stopped(index, note) from None
+        except DeadKernelError:
+            raise _Stopped(index, f"Crashed: {name} ended the kernel.") from None
+        return cell, resources
+
+    async def _async_check_alive(self) -> None:
+        # nbclient calls this each second while a cell runs, and has no public way to give up.
+        if self.stop.is_set():
+            raise DeadKernelError("The kernel is gone.")
+        await super()._async_check_alive()
+
+    def on_cell_executed(self, **event: Any) -> None:
+        # After exit() the kernel replies and then dies, and the next cell would take the blame.
+        payload = event["execute_reply"]["content"].get("payload", [])
+        if any(item.get("source") == "ask_exit" for item in payload):
+            raise DeadKernelError("The kernel is gone.")
+        long_outputs.cut(event["execute_reply"]["content"])
+        super().on_cell_executed(**event)
+
+    def process_message(self, msg: Any, cell: NotebookNode, cell_index: int) -> Any:
+        if msg["msg_type"] in _OUTPUTS:
+            long_outputs.cut(msg["content"])
+        return super().process_message(msg, cell, cell_index)
+
+    def output(self, outs: list[Any], msg: Any, display_id: Any, cell_index: int) -> Any:
+        # A loop that prints must not fill the teacher's memory before its time is up.
+        if len(outs) >= _MOST_OUTPUTS and msg["msg_type"] in {"stream", "display_data"}:
+            return None
+        return super().output(outs, msg, display_id, cell_index)
+
+    def _renew_check(self, cell: NotebookNode, index: int) -> bool:
+        if not _COURSE_CHECK.search(cell.source):
+            return True
+        guard = self.execute_cell(new_code_cell(_CALL_GUARD), index, store_history=False)
+        self.nb.cells[index] = cell  # execute_cell has put the guard in its place
+        said = "".join(output.get("text", "") for output in guard.outputs).split()
+        if "changed" in said:
+            self.notes.append(
+                f"Redefined: `check` was changed before {cell_name(cell, index)}; it was put back."
+            )
+        return "changed" in said or "intact" in said
+
+
+def cell_name(cell: NotebookNode, index: int) -> str:
+    return f"cell {claimed_id(cell) or index + 1}"

@@ -1,0 +1,208 @@
+"""Make a class folder, or bring its release/ up to date."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from course_tools.classroom.folder.gitignore import keep_out_of_git
+from course_tools.classroom.folder.sources import (
+    RECORD,
+    Source,
+    holds_a_marker,
+    is_copy_of_a_master,
+    read_notebook,
+    read_record,
+    read_sources,
+    supporting_files,
+    visible_files,
+    write_notebook,
+    write_record,
+)
+from course_tools.errors import CourseError
+from course_tools.locations import NOTEBOOKS
+from course_tools.locations import lessons as lesson_files
+
+_LINK_TO_THE_COURSE = re.compile(r"\[([^\]]+)\]\(\.\./[^)]+\)")
+_NAMED_LIKE_ANSWERS = re.compile(
+    r"(?<![a-z])(solution|answer[\W_]?key|model[\W_]?answer|mark(ing)?[\W_]?scheme)s?(?![a-z])",
+    re.IGNORECASE,
+)
+_NO_MASTERS = (
+    "This copy of the course has no masters in notebooks/solutions/: the site's download leaves "
+    "them out. To set the course's exercises, install it from a clone of its repository."
+)
+
+
+def assign(folder: Path, lessons: Sequence[int] | None = None) -> None:
+    """Copy the chosen masters that source/ lacks, and write the students' copies to release/.
+
+    `lessons` replaces the folder's choice. A folder that has never chosen gets every lesson.
+    """
+    record = _record(folder)
+    if lessons is not None:
+        record["lessons"] = sorted(set(lessons))
+    names = _lesson_names()
+    chosen = record.get("lessons", list(names))
+    if unknown := [number for number in chosen if number not in names]:
+        raise CourseError(f"There is no lesson {unknown[0]}. Choose from 1 to {max(names)}.")
+    homes = {number: folder / "source" / name / f"{name}.ipynb" for number, name in names.items()}
+    lacking = [number for number in chosen if not homes[number].exists()]
+    if lacking and not _masters() and lessons is None and visible_files(folder / "source"):
+        print(_NO_MASTERS)  # The teacher's own assignments need none.
+        lacking = []
+    masters = {number: read_master(number) for number in lacking}
+    keep_out_of_git(folder)
+    for number, master in masters.items():
+        write_notebook(without_links(master), homes[number])
+    (folder / "submitted").mkdir(parents=True, exist_ok=True)
+
+    held_back = {name for number, name in names.items() if number not in chosen}
+    sources = read_sources(folder, to_release=True)
+    sources = [source for source in sources if source.assignment not in held_back]
+    _release(folder, sources, record["released"])
+    _tidy(folder, held_back, record["released"])
+    write_record(folder, record)
+    if "lessons" in record:
+        print(f"Lessons chosen: {', '.join(map(str, chosen)) or 'none'}. --lessons changes that.")
+    print(f"Hand out the notebooks in {folder / 'release'}.")
+    print(
+        f"Put each student's work in {folder / 'submitted' / '<student>'}, then run course grade."
+    )
+
+
+def add_assignment(folder: Path, name: str, master: NotebookNode) -> None:
+    """Put a new master in source/, and release it alone. It never takes another's place."""
+    record = _record(folder)
+    if not (folder / RECORD).exists() and not (folder / "source").exists():
+        record["lessons"] = []  # Or else a later `assign` would release them all.
+    if not re.fullmatch(r"[^\W_]([\w .-]{0,58}[^\W_])?", name):
+        raise CourseError(
+            f"{name!r} cannot name an assignment. Use up to 60 letters, digits, spaces and "
+            "the signs . _ -, with a letter or a digit at each end."
+        )
+    if name.casefold() in _lesson_names().values():
+        raise CourseError(f"{name} is the name of a lesson's own exercises. Choose another name.")
+    for step in ("source", "release", "papers"):
+        for path in (folder / step).glob("*"):
+            if path.name.casefold() == name.casefold():  # They are one folder on some disks.
+                raise CourseError(
+                    f"{path} exists, and students may hold that assignment. Nothing was changed. "
+                    "Choose another name."
+                )
+    for number, cell in enumerate(master.cells):
+        cell.id = f"cell-{number}"
+    keep_out_of_git(folder)
+    write_notebook(master, folder / "source" / name / f"{name}.ipynb")
+    (folder / "submitted").mkdir(exist_ok=True)
+    _release(folder, read_sources(folder, name, to_release=True), record["released"])
+    write_record(folder, record)
+
+
+def read_master(lesson: int) -> NotebookNode:
+    """The course's own master of a lesson's exercises."""
+    if lesson not in _masters():
+        raise CourseError(_NO_MASTERS)
+    return nbformat.read(_masters()[lesson], as_version=4)
+
+
+def without_links(notebook: NotebookNode) -> NotebookNode:
+    """The lessons are not beside a handed-out notebook, so links to them become plain text."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = _LINK_TO_THE_COURSE.sub(r"\1", cell.source)
+    return notebook
+
+
+def _masters() -> dict[int, Path]:
+    return {int(path.name[:2]): path for path in NOTEBOOKS.glob("solutions/[0-9][0-9]_*.ipynb")}
+
+
+def _lesson_names() -> dict[int, str]:
+    return {number: path.stem for path in lesson_files() if (number := int(path.name[:2]))}
+
+
+def _record(folder: Path) -> dict[str, Any]:
+    if folder.is_file():
+        raise CourseError(f"{folder} is a file. Name a folder for the class.")
+    record = read_record(folder) if (folder / RECORD).exists() else {}
+    record.setdefault("released", {})
+    chosen = record.get("lessons", [])
+    if not isinstance(chosen, list) or not all(isinstance(number, int) for number in chosen):
+        raise CourseError(f'In {folder / RECORD}, "lessons" must be a list such as [1, 2].')
+    return record
+
+
+def _release(folder: Path, sources: list[Source], released: dict[str, str]) -> None:
+    copies = {source.path: source.released for source in sources}
+    assignments = sorted({path.parent for path in copies})
+    extras = [path / file for path in assignments for file in supporting_files(path)]
+    for path in extras:
+        _require_public(path, folder / "source")
+    for path in [*copies, *extras]:
+        name = path.relative_to(folder / "source").as_posix()
+        target = folder / "release" / name
+        if target.exists() and _fingerprint(target) != released.get(name):
+            print(f"Kept {target}, which was edited. Delete it to release it afresh from source/.")
+            continue
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if path in copies:
+            write_notebook(copies[path], target)
+        else:
+            shutil.copyfile(path, target)
+        released[name] = _fingerprint(target)
+        print(f"Released {name}{'' if path in copies else ', as it is: students can read it all'}")
+
+
+def _require_public(path: Path, source: Path) -> None:
+    """Whatever lies beside a master is released as it is."""
+    name_in_assignment = "/".join(path.relative_to(source).parts[1:])
+    if holds_a_marker(path):
+        why = "has a solution, hidden tests or a mark scheme. Move it out of source/."
+    elif _NAMED_LIKE_ANSWERS.search(name_in_assignment):
+        why = "is named like answers. Move it out of source/, or rename it if it is for students."
+    else:
+        return
+    raise CourseError(f"Nothing was released, because {path} {why}")
+
+
+def _tidy(folder: Path, held_back: set[str], released: dict[str, str]) -> None:
+    """Withdraw what students should not get, but only if source/ can make it again."""
+    for path in visible_files(folder / "release"):
+        name = path.relative_to(folder / "release").as_posix()
+        if not (folder / "source" / name).exists():
+            print(f"Kept {path}, which is not in source/. Delete it unless students should get it.")
+        elif not (reason := _reason_to_withdraw(folder / "source", name, held_back)):
+            continue
+        elif _fingerprint(path) != released.get(name):
+            print(f"Kept {path}, which was edited. Move it or delete it, as {reason}.")
+        else:
+            path.unlink()
+            del released[name]
+            with suppress(OSError):  # Its folder goes too, if that is now empty.
+                path.parent.rmdir()
+            print(f"Withdrew {name}, as {reason}. It stays in source/.")
+
+
+def _reason_to_withdraw(source: Path, name: str, held_back: set[str]) -> str | None:
+    assignment = name.partition("/")[0]
+    if assignment in held_back:
+        return "its lesson is not chosen"
+    if not name.endswith(".ipynb") and is_copy_of_a_master(source / name, source / assignment):
+        return "it is a copy of the master"
+    return None
+
+
+def _fingerprint(path: Path) -> str:
+    """Running a notebook is not an edit, so only the text of its cells counts."""
+    content = path.read_bytes()
+    if path.suffix == ".ipynb":
+        with suppress(ValueError):
+            content = "".join(cell.source for cell in read_notebook(path).cells).encode()
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,1 @@
+"""The book: static pages whose sliders, playgrounds and questions need nothing installed."""

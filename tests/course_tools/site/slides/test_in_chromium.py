@@ -1,0 +1,166 @@
+"""The decks in Chromium: every lesson's for its fit, and a small one for what a lecturer does."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_markdown_cell
+from PIL import Image
+from playwright.sync_api import expect
+
+from course_tools.errors import CourseError
+from course_tools.site import contents, slides
+from course_tools.site import npm as packages
+from course_tools.site.book import pictures, playgrounds
+from course_tools.site.slides.deck import has_slides
+from harness.serving import Trouble, fenced_page, served
+from harness.slides import SCREEN, each_slide, faults, open_deck
+from tests.course_tools.site.published import html
+
+pytestmark = pytest.mark.browser
+
+NAME = "notebooks/01_one_vs_rest.ipynb"
+DECK = "slides/01_one_vs_rest.html"
+NO_SERVER = "http://127.0.0.1:1"
+WITH_SLIDES = [name for name in contents.lesson_names() if has_slides(contents.notebook(name))]
+TEXT = r"""Too long, $\nonsense$, {}.
+
+$$
+\begin{{aligned}} q &= 1 + 1 \\ &= 2 \end{{aligned}}
+$$
+""".format("and longer " * 150)
+SLIDES = [
+    {"show": ["formula in steps: q = 1 + 1"], "notes": "Ask for $q$ first."},
+    {"show": ["panel: MiddleClass"], "start": {"size": "medium"}, "vote": "size"},
+    {"show": ["playground: Playground"]},
+    {"show": ["Too long"], "answers": "size"},
+]
+
+
+@pytest.fixture(scope="module")
+def panel():
+    texts = ["small", "medium", "large"]
+    return {
+        "controls": [
+            {"label": "size", "texts": texts, "start": 0, "buttons": False, "thinned": False}
+        ],
+        "frames": [[f"{text}.webp", f"<table><tr><td>{text}</td></tr></table>"] for text in texts],
+        "tiles": {"plot": [], "key": []},
+        "size": [800, 400],
+        "start": "small.webp",
+        "alt": "A panel",
+    }
+
+
+@pytest.fixture(scope="module")
+def small(npm, panel, tmp_path_factory):
+    """A site with one short deck and no book."""
+    site = tmp_path_factory.mktemp("slides") / "le cours é"
+    shutil.copytree(Path(contents.__file__).parent / "book/static", site / "_static")
+    (site / pictures.FOLDER).mkdir()
+    for file, _ in panel["frames"]:
+        Image.new("RGB", panel["size"], "grey").save(site / pictures.FOLDER / file)
+    contents.write(site, packages.mathjax())
+    playgrounds.write_code(site)
+    slides.write(slides.begin(site, {NAME: lesson(SLIDES)})[NAME], [panel], site, None)
+    return site
+
+
+def lesson(entries):
+    notebook = contents.notebook(NAME)
+    for cell in notebook.cells:
+        cell.metadata.pop("slides", None)
+    notebook.cells[0].metadata.slides = [{"show": ["figure: Draw the penguins"]}]
+    notebook.cells.append(new_markdown_cell(TEXT, metadata={"slides": entries}))
+    return notebook
+
+
+@pytest.fixture
+def page(browser):
+    with fenced_page(browser, NO_SERVER, SCREEN) as (page, trouble):
+        yield page
+    assert trouble == Trouble()
+
+
+def place(page):
+    return page.evaluate("Reveal.getIndices().h")
+
+
+@pytest.mark.parametrize("name", WITH_SLIDES)
+def test_every_slide_fits_and_can_be_read(built, page, name):
+    deck = f"slides/{Path(name).stem}.html"
+    assert f'href="../{deck}"' in (built / html(name)).read_text("utf-8")
+    open_deck(page, (built / deck).as_uri())
+    assert {number: found for number in each_slide(page) if (found := faults(page))} == {}
+
+
+def test_a_slide_that_does_not_fit_is_noticed(small, page):
+    open_deck(page, (small / DECK).as_uri())
+    *good, bad = (" ".join(faults(page)) for _ in each_slide(page))
+    assert not any(good) and "overflows" in bad and "formula is not drawn" in bad
+
+
+def test_the_second_sitting_opens_from_the_list_and_a_reload_keeps_the_step(small, page):
+    page.goto((small / "slides/index.html").as_uri())
+    page.get_by_role("link", name="Sitting 2").click()
+    expect(page.locator("section.present")).to_contain_text("Second sitting")
+    page.keyboard.press("ArrowRight")
+    line = page.locator("section.present svg .fragment")
+    expect(line).to_have_css("visibility", "hidden")
+    page.keyboard.press("ArrowRight")
+    page.wait_for_url("**/3/0/0")
+    page.reload()
+    expect(line).to_have_css("visibility", "visible")
+
+
+def test_a_slider_keeps_the_arrow_keys_and_a_clicker_still_turns_the_slide(small, page):
+    open_deck(page, f"{(small / DECK).as_uri()}#/4")
+    expect(page.locator(".course-readout")).to_have_text("medium")
+    page.get_by_role("slider").press("ArrowRight")
+    expect(page.locator(".course-frame")).to_have_attribute("src", re.compile("large"))
+    assert place(page) == 4
+    page.keyboard.press("PageDown")
+    assert place(page) == 5
+    expect(page.locator("section.present")).to_contain_text("This is a picture")
+
+
+def test_a_panel_cannot_start_where_it_was_not_drawn(panel, tmp_path):
+    (tmp_path / pictures.FOLDER).mkdir()
+    deck = slides.read(lesson([{"show": ["panel: MiddleClass"], "start": {"size": "huge"}}]), NAME)
+    with pytest.raises(CourseError, match='"huge".*small, medium, large'):
+        slides.write(deck, [panel], tmp_path, None)
+
+
+def test_the_speaker_view_follows_from_disk(small, page):
+    open_deck(page, f"{(small / DECK).as_uri()}#/sitting-2")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    notes = opened.value.locator(".speaker-controls-notes .value")
+    expect(notes).to_contain_text("The plan")
+    page.keyboard.press("ArrowRight")
+    expect(notes).to_contain_text("Ask for")
+    expect(notes.locator("svg")).to_be_visible()
+    upcoming = opened.value.frame_locator("#upcoming-slide iframe")
+    expect(upcoming.locator("section.present")).to_contain_text("Ask for")
+
+
+@pytest.mark.parametrize(("options", "left_out"), [("", 1), ("&answers", 0)])
+def test_it_prints_a_page_for_each_slide_and_answers_on_request(small, page, options, left_out):
+    open_deck(page, f"{(small / DECK).as_uri()}?print-pdf{options}")
+    page.locator(".pdf-page").first.wait_for()
+    pdf = page.pdf(prefer_css_page_size=True)
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 3 + len(SLIDES) - left_out
+    assert page.locator(".sheet.answer").count() == 1 - left_out
+
+
+def test_a_served_playground_takes_the_point_under_the_pointer_on_a_large_screen(small, browser):
+    screen = {"width": 1920, "height": 1080}
+    with served(small) as address, fenced_page(browser, address, screen) as (page, trouble):
+        open_deck(page, f"{address}/{DECK}#/5")
+        point = page.locator(".pg-point").last
+        expect(point).to_be_visible()
+        box = point.bounding_box()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(page.locator(".pg-stage")).to_have_class(re.compile("pg-over"))
+    assert trouble == Trouble()
