@@ -4,7 +4,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 
 from course_tools.classroom.folder import gradebook
-from course_tools.classroom.grade_command import grade
+from course_tools.classroom import grade_command
 from tests.course_tools.classroom.classes import make_quiz, not_run, written
 
 
@@ -19,5 +19,5 @@ def template(tmp_path_factory):
 @pytest.fixture
 def folder(template, tmp_path, monkeypatch):
     """A class with a quiz of 3 + 5 points, which is graded without starting a kernel."""
-    monkeypatch.setattr(grade, "run", not_run)
+    monkeypatch.setattr(grade_command, "run", not_run)
     return shutil.copytree(template, tmp_path / "class")
