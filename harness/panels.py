@@ -1,17 +1,55 @@
-"""Every panel in the course, for the tests and the benchmark."""
+"""Every panel in the course, and how to work one in JupyterLab or JupyterLite."""
 
+import inspect
 import pkgutil
+from functools import partial
 from importlib import import_module
 
+from playwright.sync_api import expect
+
+from harness.browser import changes_picture, keys_there_and_back
 from helpers import sliders
+
+_FAULTS = [
+    "[data-mime-type='application/vnd.jupyter.stderr']",
+    ".jupyter-widgets-error-widget",
+    ".jp-OutputArea [role='alert']",
+    ".jp-OutputArea img:not([alt])",
+    ".course-note:not(:empty)",
+    "mjx-merror",
+]
 
 
 def course_panels():
-    for module in pkgutil.walk_packages(sliders.__path__, "helpers.sliders."):
-        import_module(module.name)
+    """The classes, in the order of the lessons."""
+    panels = []
+    for found in pkgutil.iter_modules(sliders.__path__):
+        module = import_module(f"helpers.sliders.{found.name}")
+        for name, value in vars(module).items():
+            is_panel = inspect.isclass(value) and issubclass(value, sliders.Panel)
+            if is_panel and value.__module__ == module.__name__ and not name.startswith("_"):
+                panels.append(value)
+    return panels
 
-    def descendants(parent):
-        return [c for child in parent.__subclasses__() for c in (child, *descendants(child))]
 
-    found = descendants(sliders.Panel)
-    return [c for c in found if c.__module__.startswith("helpers.") and c.__name__[0] != "_"]
+def move_every_control(page, panel):
+    """Each slider goes a step and back, and each choice changes. Every move must be drawn."""
+    expect(panel.locator("[data-positions]")).to_be_attached()
+    handles = panel.get_by_role("slider").all()
+    assert handles
+    for handle in handles:
+        for key in keys_there_and_back(handle):
+            changes_picture(page, panel, partial(handle.press, key))
+    for choice in panel.locator(".widget-toggle-buttons").all():
+        changes_picture(page, panel, choice.locator("button:not(.mod-active)").first.click)
+    expect(panel.get_by_role("alert")).to_have_count(0)
+
+
+def assert_cleanly_shown(cells):
+    """No error, warning, stale widget, picture without alt text, or formula left as its source.
+
+    `cells` is a page or one cell. It sees only what the notebook has laid out.
+    """
+    expect(cells.locator(", ".join(_FAULTS))).to_have_count(0)
+    prose = cells.locator(".jp-MarkdownOutput :is(p, li, td):not(:has(code))")
+    expect(prose.filter(has_text="$")).to_have_count(0)

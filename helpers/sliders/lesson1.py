@@ -37,7 +37,7 @@ class MiddleClass(Panel):
             self.plane.plot([], [], "-", color=plots.colour(j), marker=plots.marker(j), label=name)
         plots.legend(figure)
 
-    def draw(self, middle: int, C: float, d: float = 3) -> Readout:
+    def draw(self, middle: int, C: float, d: float) -> Readout:
         X, y = three_clouds.training_rows(middle, d)
         model = OneVsRest(LogisticRegression(C)).fit(X, y)
         plots.regions(self.plane, model)

@@ -9,23 +9,8 @@ from numpy.typing import ArrayLike
 
 from helpers import LogisticRegression, datasets, load_table, metrics, plots, splits
 from helpers.arrays import Array
-from helpers.own_data.charts import plot_balanced_accuracy, plot_counts, plot_recalls
 from helpers.own_data.names import chart_names
-from helpers.own_data.progress import progress_bar as progress
-from helpers.own_data.script import scikit_learn_lines
-from helpers.own_data.upload import Upload
 from helpers.sliders import Panel, Readout, Slider, log_steps
-
-# The panel, and the names that learners' own copies of the lesson import from here.
-__all__ = [
-    "CostOfAMiss",
-    "Upload",
-    "plot_balanced_accuracy",
-    "plot_counts",
-    "plot_recalls",
-    "progress",
-    "scikit_learn_lines",
-]
 
 _REACH = 8.0  # the axes run over logits from -8 to 8
 _TICKS = np.array([0.001, 0.02, 0.5, 0.98, 0.999])

@@ -54,8 +54,3 @@ def test_a_note_says_when_the_middle_region_is_out_of_sight(middle, C, d):
     in_sight = np.any((view @ W.T + b).argmax(axis=-1) == 1)
     notes = [text.get_text() for text in panel.plane.texts]
     assert notes == ([] if in_sight else ["no middle region in sight"])
-
-
-def test_a_call_without_a_distance_has_the_clouds_3_apart():
-    assert MiddleClass.controls["d"].start == 3
-    assert drawn(30, 1)[1] == drawn(30, 1, 3)[1]
