@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from zlib import compress
 
 from benchmarks.measure import header, row
+from course_tools import own_files
 from course_tools.authoring.sittings import sittings
 from course_tools.site import contents
 from course_tools.site.live import links, pyodide
@@ -62,7 +63,7 @@ def main(numbers):
     if not local_pyodide.has_source():
         print(f"\nJupyterLite is not measured. {local_pyodide.NO_SOURCE}.")
         return
-    names = [n for n in contents.lesson_names() if not numbers or int(Path(n).name[:2]) in numbers]
+    names = [n for n in own_files.lessons() if not numbers or int(Path(n).name[:2]) in numbers]
     with TemporaryDirectory() as scratch, browser.chromium() as chromium:
         site = lite.build(Path(scratch, "site"), local_pyodide.assemble(Path(scratch, "pyodide")))
         visits = []

@@ -10,11 +10,6 @@ from course_tools.authoring.refresh import WIDGET_VIEW
 from course_tools.errors import CourseError
 from course_tools.locations import ROOT
 
-lesson_names = own_files.lessons
-deeper_names = own_files.deeper
-exercise_names = own_files.exercises
-notebook_names = own_files.notebooks
-
 
 def notebook(name: str) -> NotebookNode:
     try:
@@ -25,7 +20,7 @@ def notebook(name: str) -> NotebookNode:
 
 def check_for_own_tables() -> None:
     """JupyterLab saves what a lesson showed of an uploaded table. A refresh leaves no widgets."""
-    for name in notebook_names():
+    for name in own_files.notebooks():
         cells = [cell for cell in notebook(name).cells if cell.cell_type == "code"]
         takes_uploads = any("Workbench(" in cell.source for cell in cells)
         outputs = [output.get("data", {}) for cell in cells for output in cell.outputs]

@@ -41,7 +41,7 @@ class Drawing:
         # One write, since threads share stdout.
         print(f"Drawing the sliders of {path}\n", end="", flush=True)
         setup = nbformat.v4.new_code_cell(
-            "from course_tools.site.frames import record_panels\n"
+            "from course_tools.site.book.frames import record_panels\n"
             f"record_panels({str(self.site / pictures.FOLDER)!r}, {str(self.shared)!r})"
         )
         run = nbformat.from_dict({**nbformat.v4.new_notebook(), "cells": [setup, *cells]})

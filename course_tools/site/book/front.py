@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import numpy as np
 
+from course_tools import own_files
 from course_tools.site import contents
 from course_tools.site.book import download, pictures, playgrounds
 from helpers.playground import Playground
@@ -33,13 +34,13 @@ def playground() -> Playground:
 
 
 def page(documents: list[str], site: Path, carried: Path | None) -> bytes:
-    lessons = contents.lesson_names()
+    lessons = own_files.lessons()
     further = [name for name in lessons if Path(name).name >= "07"]
     parts = {
         "Lessons": [name for name in lessons if name not in further],
         "Going further": further,
-        "Exercises": contents.exercise_names(),
-        "Going deeper": contents.deeper_names(),
+        "Exercises": own_files.exercises(),
+        "Going deeper": own_files.deeper(),
         "Reference": [name for name in documents if name.endswith(".md")],
     }
     text = Template(_TEXT.read_text(encoding="utf-8")).substitute(

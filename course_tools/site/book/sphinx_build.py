@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from course_tools import own_files
 from course_tools.locations import ROOT
 from course_tools.site import contents, npm, slides
 from course_tools.site.book import download, front, glossary, pages, pictures, playgrounds
@@ -19,7 +20,7 @@ def build(scratch: Path, site: Path, last_site: Path, carried: Path | None) -> N
     for folder in (source, cache, site / pictures.FOLDER):
         folder.mkdir(parents=True)
     contents.write(site, npm.mathjax())
-    decks = slides.begin(site, {name: contents.notebook(name) for name in contents.lesson_names()})
+    decks = slides.begin(site, {name: contents.notebook(name) for name in own_files.lessons()})
 
     drawing = Drawing(site, last_site, cache)
 
@@ -33,7 +34,7 @@ def build(scratch: Path, site: Path, last_site: Path, carried: Path | None) -> N
 
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         # The others wait for the lessons, whose frames they reuse.
-        for names in (contents.lesson_names(), contents.deeper_names() + contents.exercise_names()):
+        for names in (own_files.lessons(), own_files.deeper() + own_files.exercises()):
             list(pool.map(add, names))
 
     documents = contents.documents()

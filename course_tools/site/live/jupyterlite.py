@@ -10,6 +10,7 @@ from zlib import crc32
 from jupyter_core.paths import jupyter_path
 from nbformat import NotebookNode
 
+from course_tools import own_files
 from course_tools.errors import CourseError
 from course_tools.site import contents
 from course_tools.site.live import links, pyodide, wheels
@@ -45,7 +46,7 @@ def build(scratch: Path, site: Path, carried: Path | None = None) -> None:
                 "exposeAppInBrowser": True,  # the tests drive the site as it is published
                 "litePluginSettings": {f"{KERNEL}:kernel": kernel},
                 "course": {
-                    "notebooks": contents.notebook_names(),
+                    "notebooks": own_files.notebooks(),
                     "download": links.python_download(carried),
                 },
             },
@@ -93,7 +94,7 @@ def _kernel_settings(own_wheels: list[str], carried: Path | None) -> dict[str, A
 
 
 def _drive() -> dict[str, bytes]:
-    notebooks = {name: as_published(contents.notebook(name)) for name in contents.notebook_names()}
+    notebooks = {name: as_published(contents.notebook(name)) for name in own_files.notebooks()}
     return wheels.code() | wheels.data() | notebooks | contents.documents()
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
+from course_tools import own_files
 from course_tools.site import contents, npm
 from course_tools.site.slides import page
 from course_tools.site.slides.blocks import Blocks
@@ -39,6 +40,6 @@ def write(deck: Deck, drawn: Sequence[dict[str, Any]], site: Path, carried: Path
 
 def link(notebook: NotebookNode, name: str, top: str) -> str:
     """For a lesson's page. Empty if it has no deck."""
-    if name not in contents.lesson_names() or not has_slides(notebook):
+    if name not in own_files.lessons() or not has_slides(notebook):
         return ""
     return f'<a href="{top}{FOLDER}/{quote(page.file_name(name))}">Slides</a> '

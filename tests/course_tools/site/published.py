@@ -2,9 +2,10 @@
 
 import re
 
+from course_tools import own_files
 from course_tools.site import contents
 
-NOTEBOOKS = contents.notebook_names()
+NOTEBOOKS = own_files.notebooks()
 SOURCES = ["index.md", *NOTEBOOKS, *(n for n in contents.documents() if n.endswith(".md"))]
 
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.site import contents
 from harness.serving import DESKTOP, PHONE, Trouble, fenced_page, served
 from helpers.plots.charts import cell_text
@@ -283,8 +284,8 @@ def test_a_picture_that_fails_to_load_says_so_and_can_be_asked_for_again(browser
 
 def test_the_front_page_has_a_card_for_each_lesson(visit):
     cards = visit("index.html").locator(".course-cards a")
-    assert cards.count() == len(contents.lesson_names())
-    for card, name in zip(cards.all(), contents.lesson_names()):
+    assert cards.count() == len(own_files.lessons())
+    for card, name in zip(cards.all(), own_files.lessons()):
         title, question, time = card.inner_text().splitlines()
         assert card.get_attribute("href") == html(name)
         opening = contents.notebook(name).cells[0].source

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.exercises.judging.answers import MultipleChoice, Value
 from course_tools.exercises.judging.exercise import Exercise, exercises_of, find
 from course_tools.exercises.judging.verdict import NotRight
-from course_tools.site import contents
 from course_tools.site.book import answer_forms
 from harness.serving import PHONE, Trouble, fenced_page, served
 from tests.course_tools.site.published import html
 
 pytestmark = pytest.mark.browser
 
-PAGES = {int(name.split("/")[-1][:2]): html(name) for name in contents.exercise_names()}
+PAGES = {int(name.split("/")[-1][:2]): html(name) for name in own_files.exercises()}
 # Enters and checks each answer. A formula comes back as its TeX, which MathJax has to have drawn.
 FEEDBACK = """async (trials) => {
     await window.MathJax?.startup.promise;

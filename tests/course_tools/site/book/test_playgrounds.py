@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.site import contents
 from course_tools.site.book import front, pictures, playgrounds
 from course_tools.site.live import pyodide
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.browser
 BOX = ".course-playground"
 OPENINGS = {
     name: found
-    for name in contents.lesson_names()
+    for name in own_files.lessons()
     if (
         found := [
             json.loads(output.metadata.course_playground)

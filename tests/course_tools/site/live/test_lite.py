@@ -12,7 +12,7 @@ import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 from playwright.sync_api import expect
 
-from course_tools.site import contents
+from course_tools import own_files
 from course_tools.site.live import pyodide, wheels
 from harness import lite
 from harness.browser import wait_for_kernel, wait_for_widgets
@@ -23,7 +23,7 @@ from helpers import SVM
 
 pytestmark = pytest.mark.browser
 
-EXERCISES = contents.exercise_names()[0]
+EXERCISES = own_files.exercises()[0]
 PLAYGROUND = """
 from helpers.playground import Playground
 playground = Playground([[-2, 0], [2, 0]], [0, 1], xlim=(-6, 6), ylim=(-4, 4), alt="Two points.")
@@ -55,7 +55,7 @@ def test_an_exercise_is_checked(lab, sign, verdict):
 
 
 def test_every_lessons_checks_load(lab):
-    for name in contents.exercise_names():
+    for name in own_files.exercises():
         lesson = int(name.split("/")[-1][:2])
         assert not lite.run(lab, f"from course_tools.exercises import progress\nprogress({lesson})")
         assert f"Lesson {lesson}" in str(lite.cells(lab)[0]["outputs"])
@@ -78,7 +78,7 @@ def test_the_courses_code_can_be_read_but_not_edited(lab):
     get = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
     code = lab.evaluate(get, "helpers/metrics.py")
     assert "def accuracy" in code["content"] and not code["writable"]
-    assert lab.evaluate(get, contents.lesson_names()[0])["writable"]
+    assert lab.evaluate(get, own_files.lessons()[0])["writable"]
 
 
 def test_a_playground_and_a_panel_outlast_their_kernel(lab):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.site import contents
 from harness import browser as lab
 from harness import lite
@@ -75,7 +76,7 @@ def upload_a_table(page, folder, capsys):
     assert str(mine.table) in printed and str(mine.results) in printed
 
 
-@pytest.mark.parametrize("name", contents.lesson_names())
+@pytest.mark.parametrize("name", own_files.lessons())
 def test_a_lesson_runs_whole(name, lite_site, browser, tmp_path, capsys):
     stored = contents.notebook(name).cells
     with served(lite_site.parent) as address, fenced_page(browser, address) as (page, trouble):

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.site import contents
 from course_tools.site.live import pyodide
 from course_tools.site.live.jupyterlite import EXTENSION
@@ -17,7 +18,7 @@ from harness.serving import fenced_page, served
 
 pytestmark = pytest.mark.browser
 
-NAME = contents.exercise_names()[0]
+NAME = own_files.exercises()[0]
 ANSWERS = [
     position
     for position, cell in enumerate(contents.notebook(NAME).cells)

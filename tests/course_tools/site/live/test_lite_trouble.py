@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.site import contents
 from course_tools.site.live import pyodide
 from course_tools.site.live.jupyterlite import KERNEL
@@ -20,7 +21,7 @@ from harness.serving import PHONE, fenced_page, served
 
 pytestmark = pytest.mark.browser
 
-LESSON = contents.lesson_names()[1]
+LESSON = own_files.lessons()[1]
 WIDGETS = (
     """
 from helpers.playground import Playground
@@ -189,7 +190,7 @@ def test_new_code_reaches_a_returning_reader(lite_site, browser):
             return request.answer(published.getvalue(), "application/zip", cache="max-age=31536000")
 
     with served(lite_site, publish) as site, fenced_page(browser, site) as (page, _):
-        page.goto(lite.address(site, contents.lesson_names()[0]))
+        page.goto(lite.address(site, own_files.lessons()[0]))
         lab.wait_for_kernel(page)
         page.evaluate(
             """jupyterapp.serviceManager.contents.save(

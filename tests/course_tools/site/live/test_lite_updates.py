@@ -11,6 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.site import contents
 from course_tools.site.live import pyodide
 from course_tools.site.live.jupyterlite import EXTENSION, as_published
@@ -21,7 +22,7 @@ from helpers.playground.work import KEY as POINTS
 
 pytestmark = pytest.mark.browser
 
-NAME = contents.exercise_names()[0]
+NAME = own_files.exercises()[0]
 RELEASES = Path(__file__).parents[3] / "released"
 ANSWER = {"nbgrader": {"solution": True, "grade_id": "q"}}
 
@@ -110,7 +111,7 @@ class TestInTheNotebook:
                 const { contents } = jupyterapp.serviceManager;
                 await contents.save(to, await contents.get(from, { content: true }));
             }""",
-            [contents.lesson_names()[0], spare],
+            [own_files.lessons()[0], spare],
         )
 
         site.notebook, site.stamped = today, True
@@ -211,7 +212,7 @@ class TestMerging:
 
     @pytest.mark.parametrize("release", sorted(p.parent.name for p in RELEASES.glob("*/notebooks")))
     def test_work_in_any_released_notebook_is_kept(self, call, release):
-        names = [name for name in contents.notebook_names() if (RELEASES / release / name).exists()]
+        names = [name for name in own_files.notebooks() if (RELEASES / release / name).exists()]
         assert names
         for name in names:
             mine, newer = nbformat.read(RELEASES / release / name, 4), contents.notebook(name)

@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from course_tools.site import contents
+from course_tools import own_files
 from harness import lite
 from harness.browser import wait_for_kernel
 from harness.serving import DESKTOP, fenced_page, served
 
 pytestmark = pytest.mark.browser
 
-LESSON, EXERCISES = contents.lesson_names()[1], contents.exercise_names()[0]
+LESSON, EXERCISES = own_files.lessons()[1], own_files.exercises()[0]
 ANSWER = 'shares = [8 / 15, 1 / 15, 6 / 15]\ngain = "c"'
 DEVICES = {
     "desktop": {"viewport": DESKTOP},

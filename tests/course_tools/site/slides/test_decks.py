@@ -4,6 +4,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from course_tools import own_files
 from course_tools.authoring.refresh import refresh
 from course_tools.errors import CourseError
 from course_tools.site import contents, slides
@@ -165,7 +166,7 @@ def test_refresh_keeps_the_metadata(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", [n for n in contents.lesson_names() if has_slides(contents.notebook(n))]
+    "name", [n for n in own_files.lessons() if has_slides(contents.notebook(n))]
 )
 def test_each_sitting_of_a_lesson_fills_a_class(name):
     """Reading a deck resolves its selectors, and checks that each vote comes before its answer."""

@@ -9,6 +9,7 @@ from nbformat.v4 import new_markdown_cell
 from PIL import Image
 from playwright.sync_api import expect
 
+from course_tools import own_files
 from course_tools.errors import CourseError
 from course_tools.site import contents, slides
 from course_tools.site import npm as packages
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.browser
 NAME = "notebooks/01_one_vs_rest.ipynb"
 DECK = "slides/01_one_vs_rest.html"
 NO_SERVER = "http://127.0.0.1:1"
-WITH_SLIDES = [name for name in contents.lesson_names() if has_slides(contents.notebook(name))]
+WITH_SLIDES = [name for name in own_files.lessons() if has_slides(contents.notebook(name))]
 TEXT = r"""Too long, $\nonsense$, {}.
 
 $$
