@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 from course_tools.errors import CourseError
 from course_tools.locations import IN_CHECKOUT, PACKAGES, ROOT
+from course_tools.markers import HIDDEN_TESTS, MARK_SCHEME, has_region
 
 PROJECT = [
     *("LICENSE", "Makefile", "pyproject.toml", "hatch_build.py"),
@@ -40,8 +41,6 @@ _DOCUMENT = re.compile(r"CHANGELOG\.md|docs/[^/]+\.(md|gif|png|jpg|svg|webp)")
 _DEEPER = re.compile(r"notebooks/deeper/[^/]+\.ipynb")
 _LINK = re.compile(r"""(?:\]\(<?|\]: |(?:src|href)=["'])([^#"'\\<>()\n]+\.\w+)""")
 _MODULE = re.compile(r"\b((?:helpers|course_tools)(?:\.\w+)*)(?: import (\([^)]*\)|[\w, ]+))?")
-_SOLUTIONS = re.compile(r"BEGIN (SOLUTION|HIDDEN TEST|MARK SCHEME)")
-_HIDDEN = re.compile(r"BEGIN (HIDDEN TEST|MARK SCHEME)")
 
 
 def path(name: str) -> Path:
@@ -86,12 +85,13 @@ def deeper() -> list[str]:
 
 def exercises() -> list[str]:
     """The student copies."""
-    return [name for name in _sets("exercises") if not _SOLUTIONS.search(_text(name))]
+    return [name for name in _sets("exercises") if not has_region(_text(name))]
 
 
 def masters() -> list[str]:
     """For a package, whose `course assign` needs them. Their solutions are in the checks anyway."""
-    return [name for name in _sets("solutions") if not _HIDDEN.search(_text(name))]
+    secret = (HIDDEN_TESTS, MARK_SCHEME)
+    return [name for name in _sets("solutions") if not has_region(_text(name), secret)]
 
 
 def documents() -> list[str]:
@@ -132,7 +132,7 @@ def _sets(folder: str) -> list[str]:
 def _is_assignment(name: str) -> bool:
     """A master or a hand-in that was saved among the lessons."""
     text = _text(name)
-    return '"grade_id"' in text or bool(_SOLUTIONS.search(text))
+    return '"grade_id"' in text or has_region(text)
 
 
 def _reach(first: list[str], leads_to: Callable[[str], Iterable[str]]) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course_tools.classroom.folder.sources import read_notebook
+from course_tools.classroom.folder.files import read_notebook
 from course_tools.locations import lessons
 
 HEADINGS = tomllib.loads(Path(__file__).with_name("sections.toml").read_text(encoding="utf-8"))

@@ -14,16 +14,11 @@ from tqdm import tqdm
 
 from course_tools.classroom.collecting.identities import folders_by_number
 from course_tools.classroom.folder import gradebook
+from course_tools.classroom.folder.class_record import read_record
 from course_tools.classroom.folder.deadlines import no_assignment, no_student, read_deadlines
-from course_tools.classroom.folder.sources import (
-    Source,
-    is_test,
-    marked_cells,
-    read_record,
-    read_sources,
-    write_notebook,
-)
-from course_tools.classroom.folder.staging import drafting, publish, require_writable, withdraw
+from course_tools.classroom.folder.files import write_notebook
+from course_tools.classroom.folder.sources import Source, is_test, marked_cells, read_sources
+from course_tools.classroom.folder.staging import publish, require_writable, staging, withdraw
 from course_tools.classroom.grading import late_penalties, marks
 from course_tools.classroom.grading.cache import Seals, may_be_an_accident
 from course_tools.classroom.grading.diagnoses import diagnose
@@ -66,7 +61,7 @@ def grade(
     read_record(folder)
     if sandboxed:
         sandbox.require()
-    with drafting(folder) as draft:
+    with staging(folder) as draft:
         sources, students = read_sources(folder), student_ids(folder / "submitted")
         assignments = {source.assignment for source in sources}
         numbers = folders_by_number(folder)

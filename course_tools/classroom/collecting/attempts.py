@@ -11,9 +11,8 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 
-from course_tools.classroom.folder.json_files import write_json
-from course_tools.classroom.folder.sources import is_hidden, visible_files
-from course_tools.classroom.grading.late_penalties import LATE_FLAG, TIMESTAMP
+from course_tools.classroom.folder.files import is_hidden, write_json
+from course_tools.classroom.folder.submitted import LATE_FLAG, TIMESTAMP, student_files
 from course_tools.classroom.systems.system import HandIn
 from course_tools.errors import CourseError
 
@@ -100,10 +99,6 @@ def unpack(hand_in: HandIn, folder: Path) -> Attempt:
     return attempt
 
 
-def work(folder: Path) -> list[Path]:
-    return [path for path in visible_files(folder) if path.name not in {TIMESTAMP, LATE_FLAG}]
-
-
 def is_collected(folder: Path) -> bool:
     return (folder / _RECORD).is_file()
 
@@ -111,7 +106,7 @@ def is_collected(folder: Path) -> bool:
 def read_attempt(folder: Path) -> Attempt | None:
     """None for a folder that was not collected, or whose work has been deleted."""
     path = folder / _RECORD
-    if not is_collected(folder) or not work(folder):
+    if not is_collected(folder) or not student_files(folder):
         return None
     try:
         return Attempt(folder, Record(**json.loads(path.read_bytes())))
@@ -160,7 +155,7 @@ class Shelf:
     def _choose(self, new: list[Attempt]) -> Attempt | None:
         if self.current:  # One that was seen before never comes back: the teacher may have swapped.
             rivals = [self.current, *new]
-        elif not work(self.place):
+        elif not student_files(self.place):
             rivals = self.attempts
         else:
             by_hand = _fingerprint(self.place)
@@ -243,7 +238,7 @@ def _update(attempt: Attempt, now: Record, has_borrowed_time: bool) -> list[str]
 
 def _fingerprint(folder: Path) -> str:
     digests = []
-    for path in work(folder):
+    for path in student_files(folder):
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").digest())
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()

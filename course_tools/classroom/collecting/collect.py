@@ -6,14 +6,15 @@ from pathlib import Path
 
 from nbgrader.api import Student
 
-from course_tools.classroom.collecting.attempts import Attempt, Shelf, is_plain_name, unpack, work
+from course_tools.classroom.collecting.attempts import Attempt, Shelf, is_plain_name, unpack
 from course_tools.classroom.collecting.identities import Identities, require_zeros
 from course_tools.classroom.folder import gradebook
+from course_tools.classroom.folder.class_record import read_record
 from course_tools.classroom.folder.deadlines import DEADLINES
 from course_tools.classroom.folder.extensions import grant
-from course_tools.classroom.folder.sources import is_hidden, read_record, visible_files
-from course_tools.classroom.folder.staging import drafting
-from course_tools.classroom.grading.late_penalties import LATE_FLAG, TIMESTAMP
+from course_tools.classroom.folder.files import is_hidden, visible_files
+from course_tools.classroom.folder.staging import staging
+from course_tools.classroom.folder.submitted import LATE_FLAG, TIMESTAMP, student_files
 from course_tools.classroom.systems import read_roster, system_of
 from course_tools.classroom.systems.download import Entry, opened
 from course_tools.classroom.systems.system import HandIn, Person, System
@@ -23,7 +24,7 @@ from course_tools.errors import CourseError
 def collect(folder: Path, assignment: str, archive: Path, *, roster: Path | None = None) -> None:
     """Put each student's newest attempt in submitted/<id>/<assignment>/, and keep the others."""
     require_assignment(folder, assignment)
-    with opened(archive) as entries, drafting(folder) as draft:
+    with opened(archive) as entries, staging(folder) as draft:
         safe = [entry for entry in entries if entry.is_safe]
         system = system_of(safe, archive)
         people = read_roster(roster, system) if roster else {}
@@ -170,7 +171,7 @@ def _enter_name(row: Student, person: Person | None, attempts: list[Attempt]) ->
 
 def _remarks(shelf: Shelf, folder: Path) -> list[str]:
     """What the teacher should know of the work that is now in place."""
-    files, student = work(shelf.place), shelf.place.parent
+    files, student = student_files(shelf.place), shelf.place.parent
     assignments = {path.name for path in (folder / "source").iterdir() if not is_hidden(path.name)}
     loose = [
         path.relative_to(student).as_posix()
@@ -191,7 +192,7 @@ def _remarks(shelf: Shelf, folder: Path) -> list[str]:
 
 def _untimed(system: System, people: dict[str, Person], places: list[Path]) -> list[str]:
     """Canvas always says whether work is late. Moodle says so only in its worksheet."""
-    count = sum(bool(work(place)) and not (place / TIMESTAMP).exists() for place in places)
+    count = sum(bool(student_files(place)) and not (place / TIMESTAMP).exists() for place in places)
     if not count or not system.times_are_in:
         return []
     advice = f"It is in {system.times_are_in}."

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
-from course_tools.classroom.folder.json_files import write_json
+from course_tools.classroom.folder.files import write_json
 from course_tools.classroom.systems.system import Person, System
 from course_tools.errors import CourseError
 

@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from course_tools.classroom.folder.json_files import write_json
+from course_tools.classroom.folder.files import write_json
 from course_tools.errors import CourseError
 
 _RECORD = "submitted/.extensions.json"

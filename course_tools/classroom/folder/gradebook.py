@@ -41,22 +41,22 @@ def transaction(folder: Path) -> Iterator[Session]:
         ) from error
 
 
-def prepare(folder: Path, draft: Path) -> None:
+def prepare(folder: Path, staged: Path) -> None:
     """Make the gradebook if there is none, and refuse one that cannot be used."""
     if not (folder / GRADEBOOK).exists():
-        _open(draft / GRADEBOOK).close()  # nbgrader makes its tables in several steps.
-        (draft / GRADEBOOK).replace(folder / GRADEBOOK)
+        _open(staged / GRADEBOOK).close()  # nbgrader makes its tables in several steps.
+        (staged / GRADEBOOK).replace(folder / GRADEBOOK)
     with transaction(folder):
         pass
 
 
-def copy(folder: Path, draft: Path) -> Path:
+def copy(folder: Path, staged: Path) -> Path:
     with (
         closing(sqlite3.connect(folder / GRADEBOOK)) as book,
-        closing(sqlite3.connect(draft / GRADEBOOK)) as twin,
+        closing(sqlite3.connect(staged / GRADEBOOK)) as twin,
     ):
         book.backup(twin)
-    return draft / GRADEBOOK
+    return staged / GRADEBOOK
 
 
 def _open(path: Path) -> Gradebook:

@@ -1,11 +1,7 @@
-"""The class folder: its format record, and the teacher's notebooks in source/."""
+"""The teacher's notebooks in source/, and the files beside them."""
 
-import json
-import logging
-import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -14,14 +10,10 @@ from nbgrader.preprocessors import ComputeChecksums
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 from course_tools.authoring.student_copies import blank_copy, student_copy
-from course_tools.classroom.folder.markers import OPENINGS, require_exact
+from course_tools.classroom.folder.files import read_notebook, visible_files
+from course_tools.classroom.folder.marker_typos import require_exact
 from course_tools.errors import CourseError
-
-FORMAT = 1
-RECORD = "classroom.json"
-
-# The report says what went wrong, so nbgrader's own log would only break up the progress bar.
-QUIET = logging.Logger(__name__, level=logging.CRITICAL)
+from course_tools.markers import has_region
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,66 +32,6 @@ class Source:
     @property
     def name(self) -> str:
         return self.path.stem
-
-
-def read_record(folder: Path) -> dict[str, Any]:
-    path = folder / RECORD
-    if not path.is_file():
-        raise CourseError(f"{folder} is not a class folder. Make one with `course assign`.")
-    try:
-        record = json.loads(path.read_bytes())
-        version = record["format"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{path} is damaged. Delete it and run `course assign`.") from error
-    if type(version) is not int or version < 1:
-        raise CourseError(f'In {path}, "format" must be a whole number such as {FORMAT}.')
-    if version != FORMAT:
-        raise CourseError(
-            f"{folder} has format {version}, and this version of the course reads format {FORMAT}. "
-            "Upgrade the course."
-        )
-    return record
-
-
-def write_record(folder: Path, record: dict[str, Any]) -> None:
-    record = {"format": FORMAT, **record}
-    (folder / RECORD).write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
-
-
-def visible_files(folder: Path) -> list[Path]:
-    """The files below `folder`, without checkpoints and what operating systems leave behind."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file() and not any(map(is_hidden, path.relative_to(folder).parts))
-    )
-
-
-def is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in {"__MACOSX", "__pycache__"}
-
-
-def legible(name: str) -> str:
-    """A file's name as text, with any byte that is not UTF-8 written like \\xe9."""
-    return os.fsencode(name).decode(errors="backslashreplace")
-
-
-def read_notebook(path: Path) -> NotebookNode:
-    """Raises ValueError, with the reason, if the file is not a notebook."""
-    try:
-        notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)
-        for cell in notebook.cells:
-            # JSON can hold half of an emoji, which no UTF-8 file or database can.
-            cell.source = cell.source.replace("\r\n", "\n").encode(errors="replace").decode()
-    except Exception as error:  # nbformat meets a malformed file with errors of many types
-        cause = error.__cause__ or error
-        raise ValueError(f"it cannot be read as a notebook ({str(cause)[:120]})") from error
-    return notebook
-
-
-def write_notebook(notebook: NotebookNode, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, path)
 
 
 def read_sources(folder: Path, assignment: str = "", *, to_release: bool = False) -> list[Source]:
@@ -131,8 +63,7 @@ def is_copy_of_a_master(path: Path, assignment: Path) -> bool:
 
 
 def holds_a_marker(path: Path) -> bool:
-    content = path.read_bytes()
-    return any(opening.encode() in content for opening in OPENINGS)
+    return has_region(path.read_text("utf-8", errors="replace"))
 
 
 def marked_cells(notebook: NotebookNode) -> dict[str, NotebookNode]:

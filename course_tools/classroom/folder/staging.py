@@ -12,7 +12,7 @@ from course_tools.errors import CourseError
 
 
 @contextmanager
-def drafting(folder: Path) -> Iterator[Path]:
+def staging(folder: Path) -> Iterator[Path]:
     """Lock the class folder, and yield an empty folder on the same disk to write in.
 
     The operating system holds the lock, so a run that is killed leaves none behind.
@@ -21,16 +21,16 @@ def drafting(folder: Path) -> Iterator[Path]:
         lock = FileLock(folder / ".lock").acquire(blocking=False)
     except Timeout:
         raise CourseError(f"Another run is working in {folder}. Wait until it ends.") from None
-    draft = folder / ".draft"
+    staged = folder / ".draft"
     with lock:
         keep_out_of_git(folder)
         with suppress(FileNotFoundError):
-            shutil.rmtree(draft)
-        draft.mkdir()
+            shutil.rmtree(staged)
+        staged.mkdir()
         try:
-            yield draft
+            yield staged
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(staged, ignore_errors=True)
 
 
 def require_writable(path: Path) -> None:
@@ -44,10 +44,10 @@ def require_writable(path: Path) -> None:
         ) from error
 
 
-def publish(draft: Path, folder: Path) -> None:
+def publish(staged: Path, folder: Path) -> None:
     """Move each file to its place, grades.csv before the many pages. Other files there stay."""
-    for path in sorted(filter(Path.is_file, draft.rglob("*")), key=lambda path: len(path.parts)):
-        target = folder / path.relative_to(draft)
+    for path in sorted(filter(Path.is_file, staged.rglob("*")), key=lambda path: len(path.parts)):
+        target = folder / path.relative_to(staged)
         target.parent.mkdir(parents=True, exist_ok=True)
         path.replace(target)
 

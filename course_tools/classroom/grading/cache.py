@@ -19,12 +19,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from course_tools.classroom.folder.sources import (
-    Source,
-    read_notebook,
-    supporting_files,
-    visible_files,
-)
+from course_tools.classroom.folder.files import read_notebook, visible_files
+from course_tools.classroom.folder.sources import Source, supporting_files
 from course_tools.classroom.grading.marks import Marks
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.locations import PACKAGES, ROOT

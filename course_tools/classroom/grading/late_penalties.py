@@ -14,8 +14,8 @@ from sqlalchemy import inspect, text
 from sqlalchemy.orm import Session
 
 from course_tools.classroom.folder.deadlines import DEADLINES, MINUTE, Deadline, in_utc
+from course_tools.classroom.folder.submitted import LATE_FLAG, TIMESTAMP
 
-TIMESTAMP, LATE_FLAG = "timestamp.txt", "late.txt"
 _PENALTY = "late_submission_penalty"
 
 

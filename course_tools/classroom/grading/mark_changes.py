@@ -10,7 +10,8 @@ from nbgrader.api import SubmittedAssignment, SubmittedNotebook
 from nbgrader.utils import is_solution
 from sqlalchemy.orm import Session
 
-from course_tools.classroom.folder.sources import Source, marked_cells, read_notebook
+from course_tools.classroom.folder.files import read_notebook
+from course_tools.classroom.folder.sources import Source, marked_cells
 from course_tools.classroom.grading import gradebook_rows
 from course_tools.classroom.grading.restored_tests import own_work
 

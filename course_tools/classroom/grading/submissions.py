@@ -12,15 +12,9 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from course_tools.classroom.collecting.attempts import is_collected
-from course_tools.classroom.folder.sources import (
-    Source,
-    is_hidden,
-    legible,
-    marked_cells,
-    read_notebook,
-    visible_files,
-)
-from course_tools.classroom.grading.late_penalties import LATE_FLAG, TIMESTAMP
+from course_tools.classroom.folder.files import is_hidden, legible, read_notebook, visible_files
+from course_tools.classroom.folder.sources import Source, marked_cells
+from course_tools.classroom.folder.submitted import LATE_FLAG, TIMESTAMP
 from course_tools.classroom.grading.restored_tests import claimed_id, new_text
 from course_tools.errors import is_full_disk
 

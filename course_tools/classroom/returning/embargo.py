@@ -14,6 +14,7 @@ from course_tools.classroom.grading.marks import Marks
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.classroom.returning import safe_html
 from course_tools.classroom.returning.feedback_pages import page_of
+from course_tools.markers import HIDDEN_TESTS, has_region
 
 WORKED_ANSWER = "**Worked answer.**"  # A quiz's hidden tests show it.
 _SHOWS = "it shows the hidden tests and any worked answers"
@@ -24,7 +25,7 @@ def why_held(
 ) -> str:
     """Empty if the assignment's feedback can go out. No notebook has come from the `awaited`."""
     text = "\n".join(cell.source for source in masters for cell in source.master.cells)
-    if "BEGIN HIDDEN TESTS" not in text:
+    if not has_region(text, (HIDDEN_TESTS,)):
         return ""
     assignment, folder = masters[0].assignment, masters[0].path.parents[2]
     if deadline is None:

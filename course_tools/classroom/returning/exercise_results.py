@@ -14,7 +14,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from course_tools.classroom.folder.sources import Source, is_test, marked_cells, read_notebook
+from course_tools.classroom.folder.files import read_notebook
+from course_tools.classroom.folder.sources import Source, is_test, marked_cells
 from course_tools.classroom.grading.kernel.running import passed
 from course_tools.classroom.grading.marks import Marks, is_blank
 from course_tools.classroom.grading.restored_tests import claimed_id

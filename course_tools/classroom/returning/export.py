@@ -6,11 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from course_tools.classroom.collecting.attempts import Attempt, Shelf, is_plain_name, work
+from course_tools.classroom.collecting.attempts import Attempt, Shelf, is_plain_name
 from course_tools.classroom.collecting.collect import printable, require_assignment, title
 from course_tools.classroom.collecting.identities import Identities, require_zeros
 from course_tools.classroom.folder.extensions import grant
-from course_tools.classroom.folder.staging import drafting
+from course_tools.classroom.folder.staging import staging
+from course_tools.classroom.folder.submitted import student_files
 from course_tools.classroom.returning.export_log import Exported
 from course_tools.classroom.returning.exportable import Result, Returns, read_returns
 from course_tools.classroom.systems import read_gradebook
@@ -70,7 +71,7 @@ def export(
     target = choose_column(system, sheet, column or assignment, column is not None, others)
     heading, maximum = sheet.header[target.index], maximum_of(target, sheet)
     require_zeros(folder, gradebook, people)
-    with drafting(folder):  # so that no run changes the marks or the pages meanwhile
+    with staging(folder):  # so that no run changes the marks or the pages meanwhile
         exported = Exported(folder, gradebook, f"{assignment}: {system.name}: {heading}")
         _require_free([out, feedback], gradebook, exported)
         identities = Identities(folder, system, assignment)
@@ -139,7 +140,7 @@ class _Upload:
         attempt, attempts = (shelf.current, shelf.attempts) if shelf else (None, [])
         result, old = self._returns.results.get(student or ""), self._system.mark_in(cell)
         is_ours = self._exported.is_our_mark(id, old)
-        has_work = bool(result.handed_in if result else shelf and work(shelf.place))
+        has_work = bool(result.handed_in if result else shelf and student_files(shelf.place))
         is_waiting = self._system.awaits_a_mark(cell)
         reason: str | None
         if cell.casefold() in _NOT_TO_BE_MARKED:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from course_tools.classroom.folder.json_files import write_json
+from course_tools.classroom.folder.files import write_json
 from course_tools.errors import CourseError
 
 _RECORD = "exported.json"

@@ -9,12 +9,12 @@ from pathlib import Path
 from nbgrader.api import SubmittedAssignment
 from sqlalchemy.orm import Session
 
-from course_tools.classroom.collecting.attempts import work
 from course_tools.classroom.collecting.identities import folders_by_number
 from course_tools.classroom.folder import gradebook
 from course_tools.classroom.folder.deadlines import Deadline, read_deadlines
 from course_tools.classroom.folder.extensions import still_extended
 from course_tools.classroom.folder.sources import read_sources
+from course_tools.classroom.folder.submitted import student_files
 from course_tools.classroom.grading import gradebook_rows, late_penalties, submissions
 from course_tools.classroom.grading.cache import Seals
 from course_tools.classroom.grading.marks import marks_on, sheet_of
@@ -84,7 +84,7 @@ def read_returns(folder: Path, assignment: str, expected: Collection[str]) -> Re
                 unmarked=len(unmarked),
                 is_being_marked=any(grade.cell_id in begun for grade in unmarked),
                 handed_in=any(part.hand_in for part in parts[student])
-                or bool(work(submitted / student / assignment)),
+                or bool(student_files(submitted / student / assignment)),
                 has_notebook=any(part.notebook is not None for part in parts[student]),
                 has_time=student in extended,
                 is_gone=not parts[student],

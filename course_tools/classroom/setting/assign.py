@@ -11,19 +11,15 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from course_tools.classroom.folder.class_record import RECORD, read_record, write_record
+from course_tools.classroom.folder.files import read_notebook, visible_files, write_notebook
 from course_tools.classroom.folder.gitignore import keep_out_of_git
 from course_tools.classroom.folder.sources import (
-    RECORD,
     Source,
     holds_a_marker,
     is_copy_of_a_master,
-    read_notebook,
-    read_record,
     read_sources,
     supporting_files,
-    visible_files,
-    write_notebook,
-    write_record,
 )
 from course_tools.errors import CourseError
 from course_tools.locations import NOTEBOOKS

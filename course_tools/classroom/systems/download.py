@@ -15,7 +15,7 @@ from typing import IO
 from unicodedata import normalize
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from course_tools.classroom.folder.sources import is_hidden, legible
+from course_tools.classroom.folder.files import is_hidden, legible
 from course_tools.errors import CourseError
 
 MOST_FILES = 20_000

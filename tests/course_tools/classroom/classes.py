@@ -10,7 +10,8 @@ from unittest.mock import patch
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_tools.classroom.folder.sources import is_test, marked_cells, write_notebook
+from course_tools.classroom.folder.files import write_notebook
+from course_tools.classroom.folder.sources import is_test, marked_cells
 from course_tools.classroom.setting.assign import assign
 from tests.released.class_folder import open_gradebook
 

@@ -3,8 +3,8 @@ import shutil
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from course_tools.classroom.folder import gradebook
 from course_tools.classroom import grade_command
+from course_tools.classroom.folder import gradebook
 from tests.course_tools.classroom.classes import make_quiz, not_run, written
 
 

@@ -1,6 +1,7 @@
 """Run a notebook so that a cell which hangs, or kills its kernel, costs only that cell."""
 
 import errno
+import logging
 import os
 import re
 import shutil
@@ -21,7 +22,7 @@ from nbformat.v4 import new_code_cell, new_output
 from nbgrader.preprocessors import Execute, LimitOutput
 from nbgrader.utils import has_failed
 
-from course_tools.classroom.folder.sources import QUIET, is_test, supporting_files
+from course_tools.classroom.folder.sources import is_test, supporting_files
 from course_tools.classroom.grading.kernel import installs, long_outputs, sandbox
 from course_tools.classroom.grading.restored_tests import claimed_id
 from course_tools.exercises.judging.verdict import NOT_JUDGED
@@ -105,7 +106,8 @@ class _Stopped(Exception):
 class _Attempt(Execute):
     def __init__(self, left_out: dict[int, str], timeout: int, stop: Event) -> None:
         super().__init__(
-            log=QUIET,
+            # The report says what went wrong, and this log would break up the progress bar.
+            log=logging.Logger(__name__, level=logging.CRITICAL),
             timeout=timeout,
             iopub_timeout=timeout,
             interrupt_on_timeout=False,

@@ -10,8 +10,8 @@ from zipfile import ZIP_BZIP2, ZipFile
 import pytest
 
 from course_tools.classroom.collecting.collect import collect
-from course_tools.classroom.folder.sources import visible_files
-from course_tools.classroom.folder.staging import drafting
+from course_tools.classroom.folder.files import visible_files
+from course_tools.classroom.folder.staging import staging
 from course_tools.classroom.systems import download
 from course_tools.errors import CourseError
 from tests.course_tools.classroom.classes import contents, sql
@@ -230,7 +230,7 @@ def test_ctrl_c_while_filing_lets_it_finish(folder, monkeypatch, ctrl_c):
 
 
 def test_it_waits_for_no_other_run(folder):
-    with drafting(folder), pytest.raises(CourseError, match="Another run"):
+    with staging(folder), pytest.raises(CourseError, match="Another run"):
         attempt(folder, CANVAS, 5)
 
 

@@ -9,7 +9,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_tools.classroom.folder.sources import is_test, marked_cells, write_notebook
+from course_tools.classroom.folder.files import write_notebook
+from course_tools.classroom.folder.sources import is_test, marked_cells
 from course_tools.classroom.grade_command import grade
 from course_tools.classroom.grading.kernel.running import run
 from course_tools.locations import ROOT

@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_output
 
 from course_tools.classroom import grade_command
-from course_tools.classroom.folder.sources import write_notebook
+from course_tools.classroom.folder.files import write_notebook
 from course_tools.classroom.grade_command import grade
 from course_tools.classroom.grading import cache
 from course_tools.errors import CourseError

@@ -14,7 +14,8 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from PIL import Image
 
 from course_tools import cli
-from course_tools.classroom.folder.sources import read_sources, write_notebook
+from course_tools.classroom.folder.files import write_notebook
+from course_tools.classroom.folder.sources import read_sources
 from course_tools.classroom.grade_command import grade
 from course_tools.classroom.grading.submissions import collect
 from tests.course_tools.classroom.classes import (

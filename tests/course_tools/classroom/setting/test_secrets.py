@@ -7,10 +7,12 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_tools import cli
-from course_tools.classroom.folder.markers import OPENINGS, require_exact
-from course_tools.classroom.folder.sources import supporting_files, write_notebook
+from course_tools.classroom.folder.files import write_notebook
+from course_tools.classroom.folder.marker_typos import require_exact
+from course_tools.classroom.folder.sources import supporting_files
 from course_tools.classroom.grade_command import grade
 from course_tools.errors import CourseError
+from course_tools.markers import REGIONS
 from tests.course_tools.classroom.classes import (
     answer_quiz,
     cell,
@@ -39,7 +41,7 @@ def slips(marker):
     yield from [marker.replace("BEGIN", "START"), f"{marker[6:]} BEGIN", f"{marker[:-1]} (2 pts)"]
 
 
-@pytest.mark.parametrize("marker", OPENINGS)
+@pytest.mark.parametrize("marker", [f"BEGIN {region}" for region in REGIONS])
 @pytest.mark.parametrize("new_cell", [new_code_cell, new_markdown_cell])
 def test_every_slip_in_a_marker_is_caught(marker, new_cell):
     for slip in set(slips(marker)) - {marker}:

@@ -10,7 +10,8 @@ import pytest
 from course_tools import cli
 from course_tools.authoring.masters import checked_id
 from course_tools.authoring.student_copies import student_copy
-from course_tools.classroom.folder.sources import marked_cells, visible_files
+from course_tools.classroom.folder.files import visible_files
+from course_tools.classroom.folder.sources import marked_cells
 from course_tools.classroom.setting import assign
 from course_tools.classroom.setting.pick import BUILDS_ON, cut
 from course_tools.exercises.judging.exercise import OpenTask, exercises_of, find

@@ -1,4 +1,4 @@
-"""The lines that fence off what students must not see. nbgrader knows only their exact words."""
+"""Find a mistyped marker. nbgrader knows only the exact words, and would release what follows."""
 
 import re
 from difflib import get_close_matches
@@ -6,19 +6,18 @@ from itertools import product
 
 from nbformat import NotebookNode
 
-REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
-OPENINGS = [f"BEGIN {region}" for region in REGIONS]
+from course_tools.markers import HIDDEN_TESTS, MARK_SCHEME, REGIONS, SOLUTION
 
 # Close enough for a letter or two that slipped, and too close for "find solution".
 _LIKENESS = 0.88
 _EDGES = {"BEGIN": "BEGIN", "START": "BEGIN", "END": "END", "STOP": "END"}
 _NAMES = {
-    "SOLUTION": "SOLUTION",
-    "HIDDENTESTS": "HIDDEN TESTS",
-    "HIDDEN": "HIDDEN TESTS",
-    "TESTS": "HIDDEN TESTS",
-    "MARKSCHEME": "MARK SCHEME",
-    "MARKINGSCHEME": "MARK SCHEME",
+    "SOLUTION": SOLUTION,
+    "HIDDENTESTS": HIDDEN_TESTS,
+    "HIDDEN": HIDDEN_TESTS,
+    "TESTS": HIDDEN_TESTS,
+    "MARKSCHEME": MARK_SCHEME,
+    "MARKINGSCHEME": MARK_SCHEME,
 }
 _SPELLINGS = {
     letters: f"{_EDGES[edge]} {_NAMES[name]}"
