@@ -3,7 +3,7 @@
 from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle, display
 
-from helpers.own_data.markup import as_text
+from helpers.safe_html import as_text
 
 
 class Dependents:

@@ -8,7 +8,7 @@ import ipywidgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from helpers.own_data.markup import as_text
+from helpers.safe_html import as_text
 
 Step = TypeVar("Step")
 _PAUSE = 0.05  # seconds; Jupyter drops output that comes at over 1,000 messages a second

@@ -9,13 +9,12 @@ from anywidget import AnyWidget
 from traitlets import Int
 
 from helpers.own_data.advice import for_the_lesson
-from helpers.own_data.markup import as_text
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.tables import first_rows, load_table
+from helpers.safe_html import as_text, html_table
 
 MAX_BYTES = 10_000_000  # Jupyter takes no message of over 10 MiB
 _ENCODINGS = ["gbk", "big5", "shift_jis", "euc_kr", "cp1250", "cp1251", "cp1252", "mac_roman"]
-_CELL = "style='padding:0 0.7em;line-height:1.6;white-space:nowrap;text-align:left'"
 
 
 class _FileButton(AnyWidget):
@@ -128,12 +127,11 @@ class Upload:
 def _as_table(columns: dict[str, list[str]]) -> str:
     if not columns:
         return ""
+    header = [_shortened(name) for name in columns]
+    rows = [[_shortened(cell) for cell in row] for row in zip(*columns.values())]
+    table = html_table(header, rows, align="left")
+    return f"<div style='overflow-x:auto;white-space:nowrap'>{table}</div>"
 
-    def row(tag: str, cells: Any) -> str:
-        short = (cell if len(cell) <= 30 else f"{cell[:29]}…" for cell in cells)
-        return (
-            "<tr>" + "".join(f"<{tag} {_CELL}>{as_text(cell)}</{tag}>" for cell in short) + "</tr>"
-        )
 
-    body = "".join(row("td", cells) for cells in zip(*columns.values()))
-    return f"<div style='overflow-x:auto'><table>{row('th', columns)}{body}</table></div>"
+def _shortened(cell: str) -> str:
+    return cell if len(cell) <= 30 else f"{cell[:29]}…"

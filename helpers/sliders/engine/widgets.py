@@ -8,6 +8,7 @@ import ipywidgets
 from PIL import Image
 
 from helpers.plots.charts import table_cells
+from helpers.safe_html import html_table
 from helpers.sliders.engine.controls import Choice, Readout, Slider
 from helpers.sliders.engine.still import encode
 
@@ -77,15 +78,5 @@ def _input(control: Slider, letters: int, width: str) -> ipywidgets.ValueWidget:
 
 
 def readout_html(readout: Readout) -> str:
-    (_, *columns), *rows = table_cells(readout)
-    cell = "style='padding:0 0.7em;text-align:right;line-height:1.6'"
-    head = "".join(f"<th scope='col' {cell}>{escape(column)}</th>" for column in columns)
-    body = "".join(
-        f"<tr><th scope='row' {cell}>{escape(name)}</th>"
-        + "".join(f"<td {cell}>{escape(text)}</td>" for text in texts)
-        + "</tr>"
-        for name, *texts in rows
-    )
-    return (
-        f"<table style='font-variant-numeric:tabular-nums'><tr><td></td>{head}</tr>{body}</table>"
-    )
+    header, *rows = table_cells(readout)
+    return html_table(header, rows, row_names=True)
