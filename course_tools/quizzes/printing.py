@@ -2,7 +2,7 @@
 
 from html import escape
 
-from course_tools.classroom.returning.safe_html import markdown
+from course_tools.classroom.safe_markdown import to_html
 from course_tools.quizzes.question import TOLERANCE
 from course_tools.quizzes.quiz import RULES, Item
 
@@ -65,7 +65,7 @@ def _signed(value: float) -> str:
 
 
 def _html(text: str) -> str:
-    return str(markdown(text))  # As Markup, it would escape the HTML that is added to it.
+    return str(to_html(text))  # As Markup, it would escape the HTML that is added to it.
 
 
 def _page(title: str, opening: str, sections: list[str]) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 
 from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading.submissions import Submission
-from course_tools.classroom.returning import safe_html
 from course_tools.classroom.returning.exercise_results import (
     NO_NOTEBOOK,
     NOT_TRIED,
@@ -19,6 +18,7 @@ from course_tools.classroom.returning.exercise_results import (
     Item,
     Outcome,
 )
+from course_tools.classroom.returning.html_pages import write_page
 
 _BARS = (RIGHT, PARTLY, WRONG, NOT_TRIED, TO_MARK)
 _MOST_MISTAKES = 10
@@ -29,8 +29,7 @@ def write(folder: Path, outcomes: dict[Submission, list[Outcome]]) -> None:
     for submission, found in outcomes.items():
         notebooks.setdefault(submission.source, []).append(found)
     parts = [_summary(source, students) for source, students in notebooks.items()]
-    html = safe_html.render("class.html", parts=parts)
-    (folder / "class.html").write_text(html, encoding="utf-8", errors="replace")
+    write_page(folder / "class.html", "class.html", parts=parts)
 
 
 def _summary(source: Source, students: list[list[Outcome]]) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading import gradebook_rows, late_penalties
 from course_tools.classroom.grading.marks import Marks
 from course_tools.classroom.grading.submissions import Submission
-from course_tools.classroom.returning import safe_html
 from course_tools.classroom.returning.feedback_pages import page_of
+from course_tools.classroom.returning.html_pages import write_page
 from course_tools.markers import HIDDEN_TESTS, has_region
 
 WORKED_ANSWER = "**Worked answer.**"  # A quiz's hidden tests show it.
@@ -67,13 +67,11 @@ def hold_pages(
 
 
 def _write_score(draft: Path, submission: Submission, marks: Marks) -> None:
-    html = safe_html.render(
+    write_page(
+        draft / page_of(submission),
         "held.html",
         name=submission.source.name,
         student=submission.student,
         score=max(0.0, fsum(marks.scores.values()) - marks.penalty),
         most=fsum(marks.most.values()),
     )
-    path = draft / page_of(submission)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(html, encoding="utf-8", errors="replace")

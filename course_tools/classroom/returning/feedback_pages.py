@@ -12,7 +12,8 @@ from course_tools.classroom.grading.cache import Seals
 from course_tools.classroom.grading.marks import Marks
 from course_tools.classroom.grading.restored_tests import claimed_id, unanswered
 from course_tools.classroom.grading.submissions import Submission
-from course_tools.classroom.returning import exercise_results, safe_html
+from course_tools.classroom.returning import exercise_results
+from course_tools.classroom.returning.html_pages import write_page
 from course_tools.exercises.judging.verdict import BY_HAND
 
 # Its table knows nothing of the teacher's marks, and the page has one that does.
@@ -51,7 +52,8 @@ class Pages:
 
     def _write(self, submission: Submission, notebook: NotebookNode, marks: Marks) -> None:
         found = exercise_results.combine(submission, self._verdicts[submission], marks)
-        html = safe_html.render(
+        write_page(
+            self._draft / page_of(submission),
             "feedback.html",
             name=submission.source.name,
             student=submission.student,
@@ -68,9 +70,6 @@ class Pages:
                 and not _PROGRESS.fullmatch(cell.source)
             ],
         )
-        path = self._draft / page_of(submission)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(html, encoding="utf-8", errors="replace")
         self._seals.note_page(page_of(submission), submission, marks)
 
 

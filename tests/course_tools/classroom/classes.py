@@ -2,7 +2,7 @@
 
 import csv
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 from copy import deepcopy
 from datetime import datetime, timedelta
 from unittest.mock import patch
@@ -112,6 +112,16 @@ def make_quiz(folder, *more):
 def not_run(notebook, *_, **__):
     """In place of a kernel: every test passes."""
     return deepcopy(notebook), []
+
+
+@contextmanager
+def fake_kernel(run=not_run):
+    """Inside the block, `run` stands in for the kernel. Hashing the installation is slow too."""
+    with (
+        patch("course_tools.classroom.grade_command.run", run),
+        patch("course_tools.classroom.grading.cache.installation", lambda: "with no kernel"),
+    ):
+        yield
 
 
 def report(folder):

@@ -3,9 +3,8 @@ import shutil
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from course_tools.classroom import grade_command
 from course_tools.classroom.folder import gradebook
-from tests.course_tools.classroom.classes import make_quiz, not_run, written
+from tests.course_tools.classroom.classes import fake_kernel, make_quiz, written
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +16,7 @@ def template(tmp_path_factory):
 
 
 @pytest.fixture
-def folder(template, tmp_path, monkeypatch):
+def folder(template, tmp_path):
     """A class with a quiz of 3 + 5 points, which is graded without starting a kernel."""
-    monkeypatch.setattr(grade_command, "run", not_run)
-    return shutil.copytree(template, tmp_path / "class")
+    with fake_kernel():
+        yield shutil.copytree(template, tmp_path / "class")

@@ -24,7 +24,6 @@ from nbgrader.utils import has_failed
 
 from course_tools.classroom.folder.sources import is_test, supporting_files
 from course_tools.classroom.grading.kernel import installs, long_outputs, sandbox
-from course_tools.classroom.grading.restored_tests import claimed_id
 from course_tools.exercises.judging.verdict import NOT_JUDGED
 
 _COURSE_CHECK = re.compile(r'^check\("\d+-', re.MULTILINE)
@@ -209,4 +208,5 @@ class _Attempt(Execute):
 
 
 def cell_name(cell: NotebookNode, index: int) -> str:
-    return f"cell {claimed_id(cell) or index + 1}"
+    id = cell.metadata.get("nbgrader", {}).get("grade_id")
+    return f"cell {id or index + 1}"

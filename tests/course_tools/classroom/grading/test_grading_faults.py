@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from nbgrader.server_extensions.formgrader.formgrader import FormgradeExtension
 
 from course_tools import cli
+from course_tools.classroom import grade_command
 from course_tools.classroom.folder import gradebook
 from course_tools.classroom.grade_command import grade
 from course_tools.classroom.grading.diagnoses import diagnose
@@ -112,11 +113,11 @@ def test_formgrader_shows_a_students_html_as_text(folder, monkeypatch):
         ]
         return notebook, notes
 
-    monkeypatch.setattr(grade, "run", displays)
+    monkeypatch.setattr(grade_command, "run", displays)
     answer_quiz(folder, "Ann", "x + x", why=f"As **I** say. {script}")
     (folder / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'mine'")
     for _ in range(2):
-        grade.grade(folder)
+        grade(folder)
     assert (folder / "nbgrader_config.py").read_text().count("markdown2html") == 1
 
     monkeypatch.chdir(folder)
@@ -148,8 +149,8 @@ def no_space_for_a_student(notebook, *_, **__):
 @pytest.mark.parametrize(
     ("module", "name", "full"),
     [
-        (grade, "run", no_space_for_a_student),
-        (grade, "write_notebook", no_space),
+        (grade_command, "run", no_space_for_a_student),
+        (grade_command, "write_notebook", no_space),
         (gradebook, "copy", no_space_for_the_gradebook),
     ],
 )

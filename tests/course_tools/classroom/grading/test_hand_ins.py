@@ -171,14 +171,12 @@ def test_an_odd_text_cell_costs_nothing(folder, oddity):
 
 
 def test_a_page_that_cannot_be_drawn_still_has_its_marks(folder, monkeypatch):
-    def render(self, text):
+    def render(text):
         if "Unlucky" in text and "Feedback" not in text:
             raise RuntimeError("Cannot draw this.")
         return text
 
-    monkeypatch.setattr(
-        "course_tools.classroom.returning.safe_html.MarkdownWithMath.render", render
-    )
+    monkeypatch.setattr("course_tools.classroom.safe_markdown._PARSER.render", render)
     answer_quiz(folder, "Ann", "x + x", why="Unlucky")
     answer_quiz(folder, "Ben", "x + x", why="Fine words")
     grade(folder)

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from course_tools.classroom import grade_command
 from course_tools.classroom.grade_command import grade
-from course_tools.classroom.returning import safe_html
+from course_tools.classroom.safe_markdown import to_html
 from course_tools.exercises.judging.exercise import exercises_of, find
 from course_tools.locations import NOTEBOOKS
 from course_tools.sections import HEADINGS, lesson_headings, section_of
@@ -48,7 +48,7 @@ def test_every_formula_in_the_exercises_is_drawn(path):
     for exercise in exercises_of(int(path.name[:2])):
         texts += [why for answer in getattr(exercise, "answers", []) for _, why in answer.mistakes]
     for text in texts:
-        assert not re.search(r"\\[a-zA-Z]|\$", safe_html.markdown(text)), text
+        assert not re.search(r"\\[a-zA-Z]|\$", to_html(text)), text
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_every_formula_in_the_exercises_is_drawn(path):
     ],
 )
 def test_text_stays_text_and_asks_for_nothing(text):
-    tags = " ".join(re.findall("<[^>]*>", safe_html.markdown(text)))
+    tags = " ".join(re.findall("<[^>]*>", to_html(text)))
     assert not re.search("script|img|src|style=", tags)
 
 

@@ -19,9 +19,9 @@ from course_tools.classroom.returning.export import export
 from course_tools.errors import CourseError
 from tests.course_tools.classroom.classes import (
     contents,
+    fake_kernel,
     feedback,
     make_quiz,
-    not_run,
     report,
     sql,
     written,
@@ -56,16 +56,15 @@ def graded(tmp_path_factory):
         roster = system.gradebook(base / "roster.csv", system.rows()[:-3])
         collect(folder, "quiz", pack(base / "download.zip", files), roster=roster)
     (folder / "submitted" / "4005").mkdir()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("course_tools.classroom.grade_command.run", not_run)
+    with fake_kernel():
         grade(folder)
     return folder
 
 
 @pytest.fixture
-def folder(graded, tmp_path, monkeypatch):
-    monkeypatch.setattr("course_tools.classroom.grade_command.run", not_run)
-    return shutil.copytree(graded, tmp_path / "class")
+def folder(graded, tmp_path):
+    with fake_kernel():
+        yield shutil.copytree(graded, tmp_path / "class")
 
 
 @pytest.fixture
