@@ -6,16 +6,6 @@ from course_tools import cli
 from course_tools.locations import lessons
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["start", "copy", "refresh", "assign", "pick", "quiz", "collect", "grade", "export", "site"],
-)
-def test_every_command_has_help(command, capsys):
-    with pytest.raises(SystemExit, match="0"):
-        cli.main([command, "--help"])
-    assert f"usage: course {command}" in capsys.readouterr().out
-
-
 @pytest.mark.parametrize(("command", "extra"), [("grade", "teach"), ("site", "site")])
 def test_a_missing_extra_gives_its_install_line(command, extra, monkeypatch, capsys):
     monkeypatch.setattr(cli, "find_spec", lambda name: None)

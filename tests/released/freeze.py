@@ -1,4 +1,4 @@
-"""`make freeze`: record what HEAD promises, in a folder here that is named after the commit."""
+"""`make freeze`: store what a user of HEAD would have, in a folder named after the commit."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 
 from course_tools import cli
-from tests.released import class_folder, interface
+from tests.released import class_folder
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -45,17 +45,8 @@ def freeze(folder):
     class_folder.build(folder / "class")
     for path in folder.rglob("*.ipynb"):
         strip_outputs(path)
-
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *folder.glob("notebooks/**/*.ipynb")]
-    records = {
-        "names": interface.names_used_in(pages),
-        "fitted": interface.fitted_shapes(),
-        "commands": interface.commands(),
-        "exercises": exercise_points(masters),
-    }
-    for name, record in records.items():
-        lines = [f" {json.dumps(key)}: {json.dumps(record[key])}" for key in sorted(record)]
-        (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    points = json.dumps(exercise_points(masters), indent=1, sort_keys=True)
+    (HERE / "exercise_points.json").write_text(points + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The notebooks and the class folder of every release, on today's package."""
+"""The last release's lessons, and the answers and classes of each format, on today's package."""
 
 import csv
 import shutil
@@ -21,17 +21,35 @@ EXPORTED = {
     "04_two_class_softmax": ["19.58", "6.00", "", "0.00"],
     "quiz": ["20.00", "10.00", "6.25", "0.00"],
 }
+# For lessons alone: what a student has answered runs as it is.
+UPGRADE_STEPS = {
+    "from helpers.sliders.lesson7 import plot_counts": (
+        "from helpers.own_data.charts import plot_counts"
+    ),
+    "two_classes.decision_function(X_new)": (
+        "(X_new @ two_classes.coef_.T + two_classes.intercept_)"
+    ),
+}
 
 
-def code(path):
-    return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+def upgraded(path):
+    notebook = nbformat.read(path, 4)
+    if path.parent.name != "exercises":
+        for cell in notebook.cells:
+            for old, new in UPGRADE_STEPS.items():
+                cell.source = cell.source.replace(old, new)
+    return notebook
+
+
+def code(notebook):
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def differs_from_today(path):
     """nbval runs today's notebooks, so a frozen one with the same code needs no second run."""
     name = path.relative_to(HERE).as_posix().partition("/")[2]
     today = ROOT / name.replace("exercises/", "solutions/")
-    return not today.exists() or code(today) != code(path)
+    return not today.exists() or code(nbformat.read(today, 4)) != code(upgraded(path))
 
 
 def each(pattern, wanted=None):
@@ -40,9 +58,15 @@ def each(pattern, wanted=None):
     return pytest.mark.parametrize("path", paths, ids=lambda p: p.relative_to(HERE).as_posix())
 
 
+def test_the_changelog_gives_each_upgrade_step():
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    for old, new in UPGRADE_STEPS.items():
+        assert old in changelog and new in changelog
+
+
 @each("*/notebooks/**/*.ipynb", differs_from_today)
 def test_a_notebook_runs_and_its_answers_are_still_right(path, tmp_path):
-    notebook = NotebookClient(nbformat.read(path, 4), timeout=600).execute(cwd=tmp_path)
+    notebook = NotebookClient(upgraded(path), timeout=600).execute(cwd=tmp_path)
     for cell in notebook.cells:
         assert not [o for o in cell.get("outputs", []) if o.get("name") == "stderr"], cell.source
         if cell.source.startswith("check(") and path.parent.name == "exercises":
