@@ -14,8 +14,8 @@ test test-all bench: export OPENBLAS_NUM_THREADS = 1
 test: lint
 	$(PYTEST) --nbval -m "not slow"
 
-test-all: test
-	$(PYTEST) -m slow
+test-all: lint
+	$(PYTEST) --nbval --rerun-lessons
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from harness.browser import CHROMIUM
+from harness.reruns import with_reruns
 
 settings.register_profile("course", max_examples=20, derandomize=True, deadline=None, database=None)
 settings.load_profile("course")
@@ -12,11 +13,21 @@ settings.load_profile("course")
 os.environ["SCIPY_ARRAY_API"] = "1"
 
 # Their tests are long and independent, so each goes to whichever core is free.
-SHARED_OUT = {"test_install.py", "test_lite_lessons.py"}
+SHARED_OUT = {"test_lite_lessons.py"}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--rerun-lessons",
+        action="store_true",
+        help="after nbval's run of a lesson, run its cells again from the last to the first",
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    if config.getoption("--rerun-lessons"):
+        items[:] = with_reruns(items)
     site = config.rootpath / "tests/course_tools/site"
     for item in items:
         if item.get_closest_marker("browser") or "built" in getattr(item, "fixturenames", ()):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 from urllib.request import urlopen
+from zipfile import ZipFile
 
 import pytest
 
@@ -16,11 +17,17 @@ from harness.browser import free_port, wait_for_server
 
 pytestmark = pytest.mark.slow
 
-# `make test` runs every notebook on the newest matplotlib and Pyodide's NumPy. The other of each
-# is what the lessons meet in the JupyterLite tests, and what the rest meet in the wheel's run.
-PYODIDES_MATPLOTLIB = ["matplotlib==3.10.8"]
-FIRST_LESSONS = [path.name for path in lessons()[:2]]
-CONSTRAINTS = ["-c", ROOT / "constraints.txt"]
+START = lessons()[0].name
+USE_EVERYTHING = """
+import importlib, pkgutil, helpers
+from course_tools import exercises
+from helpers import datasets
+for package in (helpers, exercises):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
+for name in "penguins digits glass abalone newsgroups letters letter_shares".split():
+    getattr(datasets, name)()
+"""
 
 
 def run(*command, cwd):
@@ -43,11 +50,11 @@ def newest_python():
 
 
 @pytest.fixture(scope="module")
-def sources(tmp_path_factory):
+def wheel(tmp_path_factory):
+    """`build` makes it from the source archive, so it proves that too."""
     dist = tmp_path_factory.mktemp("dist")
     run(sys.executable, "-m", "build", "--outdir", dist, ROOT, cwd=dist)
-    wheel, sdist = next(dist.glob("*.whl")), next(dist.glob("*.tar.gz"))
-    return {"wheel": wheel, "sdist": sdist, "git": f"git+{ROOT.as_uri()}"}
+    return next(dist.glob("*.whl"))
 
 
 def served_notebooks(course, folder, cwd):
@@ -63,36 +70,35 @@ def served_notebooks(course, folder, cwd):
         server.wait(60)
 
 
-@pytest.mark.parametrize(
-    ("source", "python", "pins", "notebooks"),
-    [
-        ("wheel", newest_python, PYODIDES_MATPLOTLIB, [*FIRST_LESSONS, "deeper", "exercises"]),
-        ("sdist", newest_python, [], FIRST_LESSONS),
-        ("git", None, CONSTRAINTS, FIRST_LESSONS),
-    ],
-    ids=["wheel", "sdist", "git"],
-)
-def test_installs_starts_and_runs(sources, source, python, pins, notebooks, tmp_path):
+def nbval(scripts, *arguments, cwd):
+    return run(scripts / "pytest", "-q", "--nbval", "--nbval-current-env", *arguments, cwd=cwd)
+
+
+def test_the_wheel_and_then_a_clone_install_start_and_run(wheel, tmp_path):
     home = tmp_path / "Zoë and friends"
     home.mkdir()
-    run(python() if python else sys.executable, "-m", "venv", "env", cwd=home)
+    run(newest_python(), "-m", "venv", "env", cwd=home)
     scripts = home / "env/bin"
-    run(scripts / "python", "-m", "pip", "install", sources[source], "nbval", *pins, cwd=home)
+    install = [scripts / "pip", "install", "--no-compile"]
 
+    run(*install, wheel, "nbval", cwd=home)
+    run(scripts / "python", "-c", USE_EVERYTHING, cwd=home)
     listed = served_notebooks(scripts / "course", "mon cours d'été", home)
     assert listed == {path.name for path in lessons()} | {"deeper", "exercises"}
-    pytest_line = [scripts / "python", "-m", "pytest", "-q", "--nbval", "--nbval-current-env"]
-    assert " passed" in run(*pytest_line, *notebooks, cwd=home / "mon cours d'été")
-
+    first_exercises = f"exercises/{lessons()[1].name}"
+    assert " passed" in nbval(scripts, START, first_exercises, cwd=home / "mon cours d'été")
     refused = subprocess.run([scripts / "course", "assign", "x"], cwd=home, capture_output=True)
     assert b'pip install "classification-course[teach]"' in refused.stderr
 
+    # A clone's requirements include the wheel's, so one environment serves both.
+    clone = home / "clone"
+    run(scripts / "pip", "uninstall", "--yes", "classification-course", "nbval", cwd=home)
+    run("git", "clone", "--quiet", ROOT, clone, cwd=home)
+    run(*install, "-r", "requirements.txt", cwd=clone)
+    assert " passed" in nbval(scripts, "notebooks", "-k", START, cwd=clone)
 
-def test_a_clone_needs_only_its_requirements_to_run_nbval(tmp_path):
-    run("git", "clone", "--quiet", ROOT, ".", cwd=tmp_path)
-    run(sys.executable, "-m", "venv", ".venv", cwd=tmp_path)
-    scripts = tmp_path / ".venv/bin"
-    run(scripts / "pip", "install", "--no-compile", "-r", "requirements.txt", cwd=tmp_path)
-    # `make test` runs every notebook. This collects them all, and runs the first.
-    pytest_line = [scripts / "pytest", "-q", "--nbval", "notebooks", "-k", lessons()[0].name]
-    assert " passed" in run(*pytest_line, cwd=tmp_path)
+
+def test_a_git_address_gives_the_same_files_as_the_wheel(wheel, tmp_path):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}", cwd=tmp_path)
+    with ZipFile(wheel) as expected, ZipFile(tmp_path / wheel.name) as from_git:
+        assert set(from_git.namelist()) == set(expected.namelist())

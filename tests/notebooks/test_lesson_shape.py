@@ -7,7 +7,6 @@ from collections import defaultdict
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_tools.authoring import sittings
@@ -66,7 +65,7 @@ def test_an_assert_says_what_it_was_claiming(path):
 @each(lessons()[1:])
 def test_a_lesson_ends_on_three_to_five_sources(path):
     heading, _, sources = read(path).cells[-1].source.partition("\n")
-    assert heading == "## Further reading"
+    assert heading.endswith('<a id="further-reading"></a>')
     assert 3 <= len(re.findall("^- ", sources, re.MULTILINE)) <= 5
 
 
@@ -107,28 +106,3 @@ def test_a_name_that_cells_share_has_one_meaning(path):
 def test_a_reused_name_is_found():
     cells = ["a = 1; b = 2; c = 3", "def f(): return a + b", "a = 1; b = 5", "c = 4; print(c)"]
     assert names_with_two_meanings(cells) == {"b"}
-
-
-def printed(cell):
-    text = "".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs)
-    return re.sub(r"^Out of date: .*? Run this cell again\.", "", text)  # a later cell's doing
-
-
-def assert_run_gives_the_stored_text(path, cells):
-    notebook = new_notebook(cells=[new_code_cell(cell.source) for cell in cells])
-    NotebookClient(notebook, timeout=600, kernel_name="python3").execute(cwd=path.parent)
-    for stored, rerun in zip(cells, notebook.cells):
-        assert printed(rerun) == printed(stored), stored.source
-
-
-@pytest.mark.slow
-@each(lessons())
-def test_after_a_full_run_the_cells_run_again_in_reverse(path):
-    cells = code(read(path).cells)
-    assert_run_gives_the_stored_text(path, cells + cells[::-1])
-
-
-@pytest.mark.slow
-@each([path for path in TAUGHT if len(sittings.sittings(read(path))) > 1])
-def test_the_second_sitting_runs_without_the_first(path):
-    assert_run_gives_the_stored_text(path, code(sittings.sittings(read(path))[1]))
