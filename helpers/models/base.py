@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.arrays import Array
-from helpers.models.estimator import Estimator, called_from
+from helpers.models.estimator import Estimator
 from helpers.validation import as_features, as_labels, as_pair, as_weights, encode_classes, header
 
 ClassWeight = str | Mapping[Any, float] | None
@@ -36,15 +36,12 @@ def training_rows(
     weights = weights * _class_weights(class_weight, classes, np.bincount(codes, weights))[codes]
     kept = weights > 0
     if not kept.all():
-        if len(set(codes[kept])) == 1 and called_from("sklearn.ensemble", "fit"):
-            # A bootstrap sample of one class. With one blank row a class, only the weights speak.
-            weights = np.where(codes == codes[kept][0], 1.0, 1e-6)
-            X, kept = 0 * X, np.isin(np.arange(len(X)), np.unique(codes, return_index=True)[1])
         present, codes = np.unique(codes[kept], return_inverse=True)
         if len(present) < 2:
             raise ValueError(
                 "Fewer than two classes have rows with a weight above zero. "
-                "Give weight to at least two classes."
+                "Give weight to at least two. If a bag's random sample missed a rare class, "
+                "oversample the training rows first."
             )
         X, weights, classes = X[kept], weights[kept], classes[present]
     return TrainingRows(X, codes, weights, classes, kept)
@@ -81,17 +78,18 @@ class Classifier(Estimator):
     classes_: Array
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """Scores: shape (m,) from a two-class model, where > 0 is positive; otherwise (m, k)."""
+        """Scores: shape (m,) on two classes, where > 0 means the later one; otherwise (m, k)."""
         scores = self._scores(self._new_rows(X))
-        # scikit-learn's scorers and calibrators fail on two classes unless each row has one score.
-        if scores.shape[1:] == (2,) and called_from("sklearn", "decision_function"):
+        if scores.shape[1:] == (2,):
             return scores[:, 1] - scores[:, 0]
         return scores
 
     def predict(self, X: ArrayLike) -> Array:
         """The label with the top score, for each row."""
-        scores = self._scores(self._new_rows(X))
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
+        scores = self.decision_function(X)
+        if scores.ndim == 1:
+            return self.classes_[(scores > 0).astype(int)]
+        return self.classes_[scores.argmax(axis=1)]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy. For a rare class, prefer `metrics.balanced_accuracy`."""

@@ -1,7 +1,6 @@
 """What scikit-learn's tools ask of a model. Only a call from those tools imports it."""
 
-from inspect import currentframe, signature
-from traceback import walk_stack
+from inspect import signature
 from typing import Any, Self
 
 
@@ -41,12 +40,3 @@ class Estimator:
             target_tags=TargetTags(required=True),
             classifier_tags=ClassifierTags(multi_class=self._many_classes),
         )
-
-
-def called_from(package: str, method: str) -> bool:
-    """Whether code in `package` called `method`, itself or through wrappers such as a Pipeline."""
-    for frame, _ in walk_stack(currentframe()):
-        module = f"{frame.f_globals.get('__name__')}."
-        if frame.f_code.co_name != method and not module.startswith("helpers.models."):
-            return module.startswith(f"{package}.")
-    return False

@@ -57,13 +57,9 @@ class DecisionTree(Classifier):
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's share of the leaf in which a row lands."""
-        return self._leaf_shares(self._new_rows(X))
+        return self._scores(self._new_rows(X))
 
     def _scores(self, X: Array) -> Array:
-        shares = self._leaf_shares(X)
-        return shares[:, 1] - shares[:, 0] if len(self.classes_) == 2 else shares
-
-    def _leaf_shares(self, X: Array) -> Array:
         shares = np.empty((len(X), len(self.classes_)))
         queue = [(self._nodes[0], np.arange(len(X)))]
         for node, members in queue:

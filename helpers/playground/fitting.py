@@ -31,7 +31,8 @@ class Fit:
 
 def fit(X: Array, y: Array, settings: Mapping[str, Any]) -> Fit:
     """`y` holds positions in the playground's list of classes."""
-    present, C = np.unique(y).tolist(), float(settings["C"])
+    present = np.unique(y).tolist()
+    C = float(settings["C"])
     if not present:
         raise NoFit("No points yet. Click or tap to add one.")
     if len(present) == 1:
@@ -52,12 +53,14 @@ def fit(X: Array, y: Array, settings: Mapping[str, Any]) -> Fit:
         raise NoFit(f"There is no hard margin: no {shape} separates {what}.") from None
 
     if isinstance(model, SoftmaxRegression):
-        scores = model.decision_function(X)
+        scores = X @ model.coef_.T + model.intercept_
         own = scores[np.arange(len(y)), np.searchsorted(present, y)]
         loss = np.logaddexp.reduce(scores, axis=1) - own
         return Fit(model, {}, np.sum(model.coef_**2) / 2 + C * weights @ loss)
-    many = isinstance(model, OneVsRest)
-    parts = dict(zip(present, model.estimators_)) if many else {present[1]: model}
+    if isinstance(model, OneVsRest):
+        parts = dict(zip(present, model.estimators_))
+    else:
+        parts = {present[1]: model}
     objectives = [
         _objective(part, X, np.where(y == k, 1, -1), weights) for k, part in parts.items()
     ]
@@ -81,5 +84,7 @@ def _objective(part: SVM | LogisticRegression, X: Array, signs: Array, weights: 
         norm_squared = np.sum(part.coef_**2)
     else:  # w = Σ α·y·φ(x), so ‖w‖² = Σ α·y·(w·φ(x))
         norm_squared = (part.alpha_ * signs) @ (scores - part.intercept_[0])
-    loss = weights @ part.slack_ ** (1 if part.loss == "hinge" else 2)
-    return norm_squared / 2 + (part.C * loss if np.isfinite(part.C) else 0)
+    if np.isinf(part.C):  # a hard margin has no slack to pay for
+        return norm_squared / 2
+    losses = part.slack_ if part.loss == "hinge" else part.slack_**2
+    return norm_squared / 2 + part.C * (weights @ losses)

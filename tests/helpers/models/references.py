@@ -22,8 +22,8 @@ def svm_objective(norm_squared, margins, cost, power):
     return norm_squared / 2 + cost @ np.maximum(1 - margins, 0) ** power
 
 
-def best_svm_objective(X, signs, cost, power):
-    """The objective at Clarabel's solution of the primal problem."""
+def svm_attempts(X, signs, cost, power):
+    """The objective at Clarabel's solution of the primal problem, posed in several ways."""
     (m, n), X = X.shape, X - X.mean(axis=0)
     scale = np.maximum(X.std(axis=0), 1)
     eye = sparse.eye(m)
@@ -42,13 +42,11 @@ def best_svm_objective(X, signs, cost, power):
     # Clarabel's accuracy depends on the size of the objective, so offer it several. On separable
     # data a smaller cost has the same solution, and is easier.
     first = attempt(cost.mean(), cost)
-    return min(
-        first,
-        attempt(first / m, cost),
-        attempt(first, cost),
-        attempt(1, cost),
-        attempt(1, np.minimum(cost, 1e3)),
-    )
+    yield first
+    yield attempt(first, cost)
+    yield attempt(first / m, cost)
+    yield attempt(1, cost)
+    yield attempt(1, np.minimum(cost, 1e3))
 
 
 def best_dual_objective(K, signs, cost):

@@ -56,10 +56,14 @@ def weights_for(y, weighted):
     return {"class_weight": {1: 7}}, {"sample_weight": rows}, rows * np.where(y == 1, 7, 1)
 
 
-def assert_exact(ours, reference):
-    # The second line makes sure that the reference found the minimum too.
-    assert ours <= reference * (1 + 1e-6)
-    assert reference <= ours * (1 + 1e-6)
+def assert_exact(ours, attempts):
+    """No attempt of the reference does better, and one of them finds the minimum too."""
+    best = np.inf
+    for objective in attempts:
+        best = min(best, objective)
+        if abs(best - ours) <= 1e-8 * ours:  # two solvers do not share an error to eight digits
+            break
+    assert ours == pytest.approx(best, rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -83,9 +87,9 @@ def test_svm(X, y, C, kernel, loss, power, weighted):
     ours = references.svm_objective(norm_squared, margins, C * weights, power)
     assert model.converged_
     if kernel == "rbf" and power == 1 and C < 1:
-        assert_exact(ours, references.best_dual_objective(K, signs, C * weights))
+        assert_exact(ours, [references.best_dual_objective(K, signs, C * weights)])
     else:
-        assert_exact(ours, references.best_svm_objective(features, signs, C * weights, power))
+        assert_exact(ours, references.svm_attempts(features, signs, C * weights, power))
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -97,10 +101,11 @@ def test_log_loss(X, y, C, Model, weighted):
     options, fit_options, weights = weights_for(y, weighted)
     model = Model(C, **options).fit(X, y, **fit_options)
     scores = model.decision_function(X)
-    scores = np.c_[0 * scores, scores] if pinned else scores
+    if scores.ndim == 1:  # the loss depends only on the differences between scores
+        scores = np.c_[np.zeros(len(y)), scores]
     ours = references.log_objective(model.coef_, scores, y, C * weights)
     assert model.converged_
-    assert_exact(ours, references.best_log_objective(X, y, C * weights, pinned))
+    assert_exact(ours, [references.best_log_objective(X, y, C * weights, pinned)])
 
 
 @pytest.mark.parametrize(("scale", "C"), [(16, 1e-6), (16, 1), (1, 1e-3), (1, 1e3), (16, 1e8)])
@@ -109,7 +114,7 @@ def test_softmax_with_many_parameters(scale, C):
     X, y = pixels[digit < 4][:400] / scale, digit[digit < 4][:400]
     model, cost = SoftmaxRegression(C).fit(X, y), np.full(len(y), C)
     ours = references.log_objective(model.coef_, model.decision_function(X), y, cost)
-    assert_exact(ours, references.best_log_objective(X, y, cost, pinned=False))
+    assert_exact(ours, [references.best_log_objective(X, y, cost, pinned=False)])
 
 
 @pytest.mark.parametrize(("n", "k"), [(10, 60), (230, 4)], ids=["many classes", "many features"])
@@ -119,7 +124,8 @@ def test_softmax_by_lbfgs_alone(n, k, monkeypatch):
     model, cost = SoftmaxRegression().fit(X, y), np.ones(len(y))
     rival = linear_model.LogisticRegression(solver="newton-cg", tol=1e-10).fit(X, y)
     ours = references.log_objective(model.coef_, model.decision_function(X), y, cost)
-    assert_exact(ours, references.log_objective(rival.coef_, rival.decision_function(X), y, cost))
+    theirs = references.log_objective(rival.coef_, rival.decision_function(X), y, cost)
+    assert_exact(ours, [theirs])
 
 
 @pytest.mark.parametrize(("C", "rare"), [(1e-3, 500), (1e3, 5)])
@@ -129,7 +135,7 @@ def test_squared_hinge_with_enough_rows_for_a_first_guess(C, rare):
     model = SVM(C, "squared_hinge").fit(X, y)
     margins = signs * model.decision_function(X)
     ours = references.svm_objective((model.coef_**2).sum(), margins, cost, 2)
-    assert_exact(ours, references.best_svm_objective(X, signs, cost, 2))
+    assert_exact(ours, references.svm_attempts(X, signs, cost, 2))
 
 
 @pytest.mark.parametrize("C", [1e-3, 1, 1e3])
@@ -141,7 +147,7 @@ def test_svm_with_enough_rows_to_merge(C, balanced):
     model = SVM(C).fit(X, signs, weights)
     margins = signs * model.decision_function(X)
     ours = references.svm_objective((model.coef_**2).sum(), margins, C * weights, 1)
-    assert_exact(ours, references.best_svm_objective(X, signs, C * weights, 1))
+    assert_exact(ours, references.svm_attempts(X, signs, C * weights, 1))
 
 
 @pytest.mark.parametrize("name", RAW)

@@ -24,6 +24,7 @@ from helpers import (
     SoftmaxRegression,
     datasets,
     metrics,
+    oversample,
     splits,
 )
 
@@ -91,7 +92,7 @@ def test_scorers_of_rankings_and_probabilities(model):
     [(train, test)] = folds
     fitted = clone(pipeline).fit(X[train], y[train])
     scores = fitted.decision_function(X[test])
-    area = metrics.auc(y[test], scores if scores.ndim == 1 else scores[:, 1])
+    area = metrics.auc(y[test], scores)
     assert cross_val_score(pipeline, X, y, cv=folds, scoring="roc_auc") == approx([area])
     if hasattr(model, "predict_proba"):
         brier = metrics.brier(y[test], fitted.predict_proba(X[test])[:, 1])
@@ -100,10 +101,14 @@ def test_scorers_of_rankings_and_probabilities(model):
         )
 
 
-@pytest.mark.parametrize("model", [SoftmaxRegression(), OneVsRest(SVM())], ids=repr)
-def test_a_learner_gets_a_score_for_each_of_two_classes(model):
-    for wrapped in (clone(model), make_pipeline(StandardScaler(), clone(model))):
-        assert wrapped.fit(*TWO).decision_function(TWO[0]).shape == (90, 2)
+def test_two_classes_have_one_score_which_is_the_second_less_the_first():
+    X, y = TWO
+    softmax = SoftmaxRegression().fit(X, y)
+    p = softmax.predict_proba(X)
+    assert softmax.decision_function(X) == approx(np.log(p[:, 1] / p[:, 0]))
+    one_vs_rest = OneVsRest(SVM()).fit(X, y)
+    first, second = (part.decision_function(X) for part in one_vs_rest.estimators_)
+    assert one_vs_rest.decision_function(X) == approx(second - first)
 
 
 def test_a_search_over_nested_settings():
@@ -150,13 +155,24 @@ def test_calibration(model, X, y, method, ensemble):
     assert brier_score_loss(y, p) < brier_score_loss(y, shares) / 2
 
 
-@every_problem
-def test_bagging_when_a_member_draws_no_row_of_a_class(model, X, y):
+def with_one_row_of_class_1(X, y):
     kept = (y != 1) | (np.cumsum(y == 1) == 1)
-    X, y = X[kept], y[kept]
+    return X[kept], y[kept]
+
+
+@pytest.mark.parametrize("model", FOR_MANY, ids=repr)
+def test_bagging_when_a_member_draws_no_row_of_one_class_in_three(model):
+    X, y = with_one_row_of_class_1(*THREE)
     bag = BaggingClassifier(model, n_estimators=8, random_state=0).fit(X, y)
     blind = [m for m, rows in zip(bag.estimators_, bag.estimators_samples_) if 1 not in y[rows]]
     assert blind and not any(1 in member.predict(X) for member in blind)
     assert bag.predict_proba(X).sum(axis=1) == approx(1) and bag.score(X, y) > 0.9
-    if y.max() == 1:
-        assert roc_auc_score(y, bag.decision_function(X)) > 0.9
+
+
+@every_model
+def test_a_single_class_is_refused_in_a_bag_too_and_the_advice_works(model):
+    X, y = with_one_row_of_class_1(*TWO)
+    bag = BaggingClassifier(model, n_estimators=8, random_state=0)
+    with pytest.raises(ValueError, match="Fewer than two classes.*oversample"):
+        bag.fit(X, y)
+    assert roc_auc_score(y, bag.fit(*oversample(X, y)).decision_function(X)) > 0.9

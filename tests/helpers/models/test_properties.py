@@ -63,7 +63,7 @@ def test_row_order_and_label_names_do_not_matter(model, problem):
 def test_swapping_the_labels_mirrors_the_scores(model, problem):
     X, y, C, _ = problem
     before, after = scores(model, C, X, y, X), scores(model, C, X, 1 - y, X)
-    assert same(before, -after if after.ndim == 1 else after[:, ::-1])
+    assert same(before, -after)
 
 
 @every_model
