@@ -1,23 +1,33 @@
-"""The part of a lesson that teaches what an exercise asks."""
+"""The sections of the lessons, which are known by their ids and not by their headings' words.
+
+An id ends its heading's line, as in `## The hinge loss <a id="hinge-loss"></a>`, and a link to
+that section is `05_slack_and_c.ipynb#hinge-loss`.
+"""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import nbformat
 from nbformat import NotebookNode
 
-from course_tools.classroom.folder.files import read_notebook
 from course_tools.locations import lessons
 
-HEADINGS = tomllib.loads(Path(__file__).with_name("sections.toml").read_text(encoding="utf-8"))
+_ID = re.compile(r' *<a id="([^"]+)"></a>')
+_HEADING = re.compile(rf"^#+ +(.*?)(?:{_ID.pattern})? *$", re.MULTILINE)
+_CODE_BLOCK = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Section:
     notebook: str
+    id: str
     heading: str
+
+    @property
+    def link(self) -> str:
+        return f"{self.notebook}#{self.id}"
 
     @property
     def lesson(self) -> str:
@@ -28,25 +38,49 @@ class Section:
         return f"{self.lesson}: {self.heading}" if self.heading else self.lesson
 
 
-def section_of(id: str, cell: NotebookNode) -> Section | None:
-    """What the cell's metadata names as `notebook#heading-slug`, or else the exercise's own."""
-    about = cell.metadata.get("course")
-    if isinstance(about, dict) and about.get("teach_again"):
-        notebook, _, anchor = str(about["teach_again"]).partition("#")
-        return Section(notebook, lesson_headings(notebook).get(anchor, anchor))
-    if id not in HEADINGS:
-        return None
-    number = int(id.partition("-")[0])
-    return Section(next(p.name for p in lessons() if int(p.name[:2]) == number), HEADINGS[id])
+def headings(cell: NotebookNode) -> list[tuple[str, str]]:
+    """The words and the id of each. The id is empty if the heading has none."""
+    if cell.cell_type != "markdown":
+        return []
+    return _HEADING.findall(_CODE_BLOCK.sub("", cell.source))
 
 
-def headings(cell: NotebookNode) -> list[str]:
-    return re.findall(r"^#+ +(.*\S)", cell.source, re.M) if cell.cell_type == "markdown" else []
+def without_ids(markdown: str) -> str:
+    return _ID.sub("", markdown)
+
+
+def slug(heading: str) -> str:
+    """The anchor that GitHub and the book make of a heading's words."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def linked_section(link: str) -> Section:
+    """The section that `notebook#id` names. One that no lesson has keeps the link's own words.
+
+    A heading's slug serves as well as its id, since a teacher's lesson need not have ids.
+    """
+    notebook, _, anchor = link.partition("#")
+    for path in lessons():
+        if path.name == notebook:
+            for section in _sections(path):
+                if anchor in (section.id, slug(section.heading)):
+                    return section
+    return Section(notebook, anchor, anchor)
+
+
+def lesson_section(lesson: int, id: str) -> Section:
+    """The section with this id, in the lesson with this number."""
+    for path in lessons():
+        if int(path.name[:2]) == lesson:
+            for section in _sections(path):
+                if section.id == id:
+                    return section
+    return Section(f"Lesson {lesson}", id, id)
 
 
 @cache
-def lesson_headings(notebook: str) -> dict[str, str]:
-    """By their slugs, as in the course's own links."""
-    cells = [c for path in lessons() if path.name == notebook for c in read_notebook(path).cells]
-    found = [heading for cell in cells for heading in headings(cell)]
-    return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-"): text for text in found}
+def _sections(path: Path) -> list[Section]:
+    found = []
+    for cell in nbformat.read(path, as_version=4).cells:
+        found += [Section(path.name, id or slug(words), words) for words, id in headings(cell)]
+    return found

@@ -6,10 +6,12 @@ from math import ceil
 
 from nbformat import NotebookNode
 
+from course_tools.sections import headings, slug, without_ids
+
 WORDS_A_MINUTE = 60
 LINES_A_MINUTE = 3
 LONGEST_SITTING = 75  # minutes
-SECOND_SITTING = "## Second sitting"
+SECOND_SITTING = "second-sitting"  # the id of the section with which it starts
 _CODE_BLOCK = re.compile(r"^```\w*\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
@@ -21,10 +23,15 @@ def is_collapsed(cell: NotebookNode) -> bool:
 def sittings(notebook: NotebookNode) -> list[list[NotebookNode]]:
     parts: list[list[NotebookNode]] = [[]]
     for cell in notebook.cells:
-        if cell.source.startswith(SECOND_SITTING):
+        if _starts_second_sitting(cell):
             parts.append([])
         parts[-1].append(cell)
     return parts
+
+
+def _starts_second_sitting(cell: NotebookNode) -> bool:
+    ids = [id or slug(words) for words, id in headings(cell)]
+    return cell.source.startswith("## ") and ids[0].startswith(SECOND_SITTING)
 
 
 def minutes(cells: Sequence[NotebookNode]) -> int:
@@ -32,7 +39,7 @@ def minutes(cells: Sequence[NotebookNode]) -> int:
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     code = [cell.source for cell in cells if cell.cell_type == "code" and not is_collapsed(cell)]
     lines = "\n".join(code + _CODE_BLOCK.findall(prose)).splitlines()
-    words = re.findall(r"\S*\w\S*", _CODE_BLOCK.sub("", prose))
+    words = re.findall(r"\S*\w\S*", without_ids(_CODE_BLOCK.sub("", prose)))
     total = len(words) / WORDS_A_MINUTE + sum(map(bool, lines)) / LINES_A_MINUTE
     return 5 * ceil(total / 5)
 

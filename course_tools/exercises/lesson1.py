@@ -44,6 +44,7 @@ normalise = Exercise(
             },
         ),
     ],
+    section="the-probabilities-do-not-add-up",
     hints=[
         "To keep the proportions, divide all three by the same number $S$.",
         "The shares then sum to $(0.8 + 0.1 + 0.6)/S$. Which $S$ makes that 1?",
@@ -96,6 +97,7 @@ imbalance = Exercise(
             ],
         ),
     ],
+    section="ten-classes-handwritten-digits",
     hints=[
         "With 100 rows of each digit, how many rows does the model for 3 label yes? And no?",
         "Class $j$ has $m_j$ of the $m$ rows. Every other row is a negative for its model.",
@@ -185,6 +187,7 @@ implement = Exercise(
             ],
         )
     ],
+    section="three-questions-make-one-classifier",
     hints=[
         "`np.unique(y)` lists the labels, and `y == label` is the yes-or-no target for one.",
         "Fit one model for each label, and collect `predict_proba(X_new)[:, 1]` from each. "
@@ -243,6 +246,7 @@ middle_class = Exercise(
             },
         ),
     ],
+    section="a-class-in-the-middle",
     hints=[
         "Can one straight line put the middle class on one side and both others on the other?",
         "If no slope helps, the best that a model can do is to give every row the same "
@@ -299,6 +303,7 @@ threshold_bug = Exercise(
             ],
         )
     ],
+    section="three-questions-make-one-classifier",
     hints=[
         "Work `decide` by hand on the rows `[0.1, 0.2, 0.4]` and `[0.6, 0.9, 0.1]`.",
         "When several entries tie for the largest, `argmax` returns the first. Which line makes "
@@ -358,6 +363,7 @@ band = Exercise(
             ],
         )
     ],
+    section="a-class-in-the-middle",
     hints=[
         "The sigmoid is increasing, so the largest $z$ wins. Sketch the three lines against $x$.",
         "The middle class wins where $c > wx + b$ and also $c > -wx + b$. Solve each for $x$.",
@@ -409,6 +415,7 @@ rare_end = Exercise(
             },
         ),
     ],
+    section="a-class-in-the-middle",
     hints=[
         "The middle model has 300 negatives on its left and 30 on its right. Which line would you "
         "draw for it?",
@@ -481,6 +488,7 @@ largest_lost = Exercise(
             start={"X": [*_OUTER, [0, -1], [0, 0], [0, 1], [-1, 0], [1, 0]], "y": _LABELS},
         )
     ],
+    section="a-class-in-the-middle",
     hints=[
         "While the orange model is flat, it says about 5/13 everywhere. Where do the other two "
         "models say more than that?",
@@ -509,6 +517,7 @@ largest_lost = Exercise(
 no_medium = OpenTask(
     "1-no-medium-apples",
     "Why are there no medium apples?",
+    section="a-class-in-the-middle",
     hints=[
         "What accuracy could a model reach without ever saying medium? Which apples was it "
         "measured on?",
@@ -559,6 +568,7 @@ sum_of_scores = question(
             "not connect the models, and with standardised features the sum misses 1 as well.",
         },
     ),
+    section="the-probabilities-do-not-add-up",
     hint="Write down what the first model minimises. Where do the other models appear in it?",
 )
 
@@ -578,6 +588,7 @@ unclaimed = question(
             "never changes which score is the largest.",
         },
     ),
+    section="three-questions-make-one-classifier",
     hint="State the one-vs-rest decision rule in one sentence. Does 0.5 appear in it?",
 )
 
@@ -597,6 +608,7 @@ one_vs_one = question(
             "equal classes stay balanced.",
         },
     ),
+    section="ten-classes-handwritten-digits",
     hint="Count the ways to choose two digits from ten. Which rows can the model for a pair use?",
 )
 

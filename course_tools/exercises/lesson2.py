@@ -62,6 +62,7 @@ cost_threshold = Exercise(
             ],
         ),
     ],
+    section="the-first-repair-move-the-threshold",
     hints=[
         "A row is rare with probability $p$. What do you expect to pay for no? And for yes?",
         r"No costs $p\,c_\text{miss}$. Yes costs $p\,c_\text{hit} + (1 - p)\,c_\text{alarm}$.",
@@ -146,6 +147,7 @@ prior_correction = Exercise(
             ],
         )
     ],
+    section="the-price-wrong-probabilities",
     hints=[
         r"A share $\pi$ means $m_+/m_- = \pi/(1 - \pi)$. By what factor $r$ did that change?",
         r"Subtracting $\log r$ from the score divides the odds $p/(1 - p)$ by $r$.",
@@ -233,6 +235,7 @@ sampler = Exercise(
             ],
         )
     ],
+    section="resampling",
     hints=[
         "Start with `rare = X[y == 1]`. After that you need neither `X` nor `y`.",
         "For one `row`, `np.linalg.norm(rare - row, axis=1).argsort()` lists the rare rows from "
@@ -313,6 +316,7 @@ four_measures = Exercise(
             },
         ),
     ],
+    section="what-imbalance-does",
     hints=[
         "Which of the fitted numbers does the class ratio move, and in which direction?",
         "Ask two things of each measure. Does it use the threshold? Does it mix the counts of "
@@ -441,6 +445,7 @@ leak = Exercise(
             ],
         )
     ],
+    section="data-leakage",
     hints=[
         "Follow one rare row. How many copies of it are there, and in which folds do they land?",
         "Deal the folds from the original rows. Which rows may then be oversampled?",
@@ -507,6 +512,7 @@ new_population = Exercise(
             },
         ),
     ],
+    section="two-ways-to-be-wrong",
     hints=[
         "The model is not fitted again. Which measures are computed inside one class?",
         "Take 100 ill people and 9,900 healthy ones, and fill in the confusion matrix.",
@@ -532,6 +538,7 @@ new_population = Exercise(
 fair_test = OpenTask(
     "2-design-a-fair-test",
     "Design a fair test of SMOTE",
+    section="testing-without-deceiving-yourself",
     hints=[
         "Where did the test rows come from, and what was their class ratio?",
         "What is the cheapest rival to SMOTE? Which measure does the bank really care about?",
@@ -578,6 +585,7 @@ alarms = question(
             "d": "1% is the chance before the test. A flag multiplies the odds by 0.9/0.1.",
         },
     ),
+    section="two-ways-to-be-wrong",
     hint="Take 1,000 people. How many are ill and flagged? How many are healthy and flagged?",
 )
 
@@ -598,6 +606,7 @@ smote_gain = question(
             "real, and it is paid for in false positives.",
         },
     ),
+    section="test-resampling",
     hint="Which change to a model raises its recall, and leaves the order of its scores alone?",
 )
 
@@ -617,6 +626,7 @@ few_rows = question(
             "intercept, and the number of rare rows sets how well the weights are known.",
         },
     ),
+    section="test-equal-ratio",
     hint="In each set, count the rare rows that were really measured.",
 )
 

@@ -74,6 +74,7 @@ score_errors = Exercise(
             ],
         ),
     ],
+    section="slope-of-one-logit",
     hints=[
         r"Write the loss as $-z_y + \log S$, and differentiate each term. What is $S$ here?",
         r"With a temperature, put $u_j = z_j / T$. You know $\partial \ell / \partial u_j$, and "
@@ -150,6 +151,7 @@ knowing_nothing = Exercise(
             ],
         ),
     ],
+    section="the-cross-entropy-loss",
     hints=[
         "With all six logits at 0, what probability does the true class get?",
         "With zero weights, every row gets the same $p_j$. The derivative for intercept $j$ is "
@@ -247,6 +249,7 @@ stable = Exercise(
             ],
         )
     ],
+    section="large-logits-break-the-formula",
     hints=[
         r"A row's loss is $\log S - z_y$. You never need a probability.",
         "Subtracting a number from all the logits of a row leaves its loss as it was. "
@@ -330,6 +333,7 @@ mean_form = Exercise(
             ],
         )
     ],
+    section="the-gradient",
     hints=[
         "Differentiate the two terms apart. The constant $1/m$ stays in front of the first.",
         "`np.eye(len(Theta))[y]` is $Y$. The errors are $m \\times k$, the data is "
@@ -382,6 +386,7 @@ best_step = Exercise(
             },
         ),
     ],
+    section="how-small-a-step",
     hints=[
         "Put Taylor's series for $J(\\theta + h)$ into the formula. Which power of $h$ is in the "
         "first term that you did not want?",
@@ -447,6 +452,7 @@ mismatch = Exercise(
             ],
         )
     ],
+    section="the-gradient-check",
     hints=[
         "Copy `measured_gradient` from the lesson, and divide the claimed gradient by the measured "
         "one, entry by entry. Write that ratio in terms of the numbers of rows and classes.",
@@ -497,6 +503,7 @@ split_class = Exercise(
             },
         ),
     ],
+    section="the-cross-entropy-loss",
     hints=[
         "Cross-entropy is lowest when the probabilities match the labels' shares. Of 100 animals "
         "near the midpoint, how many carry each label?",
@@ -549,6 +556,7 @@ read_the_matrix = Exercise(
             ],
         ),
     ],
+    section="which-digits-does-it-confuse",
     hints=[
         "Add up the vans' row, and then their column. Which total counts the true vans?",
         "After the merger, the four entries at the top left are all right answers.",
@@ -572,6 +580,7 @@ read_the_matrix = Exercise(
 fair_comparison = OpenTask(
     "3-design-a-comparison",
     "Is the new model better?",
+    section="softmax-against-one-vs-rest",
     hints=[
         "Which model had more chances to do well, and on which rows was its best chance picked?",
         "How many leaves of the rarest species are in the test set? Would accuracy notice them?",
@@ -618,6 +627,7 @@ who_learns = question(
             "d": "The errors are 0.1, 0.2 and $-0.3$, and each multiplies the bird's features.",
         },
     ),
+    section="logits-to-parameters",
     hint=r"Work out $p_j - \mathbf{1}\{y = j\}$ for each of the three classes.",
 )
 
@@ -635,6 +645,7 @@ what_passing_shows = question(
             "d": "A check tests one point. A faulty term that vanishes at that point goes unseen.",
         },
     ),
+    section="the-gradient-check",
     hint=r"Which term of the gradient vanishes at $\Theta = 0$?",
 )
 
@@ -655,6 +666,7 @@ rare_class = question(
             "normaliser never changes which that is.",
         },
     ),
+    section="test-softmax-wins",
     hint="Recall the lesson's last panel at 300:3:300. What does rarity do to a class's logit?",
 )
 

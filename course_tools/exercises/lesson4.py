@@ -45,6 +45,7 @@ find_sigmoid = Exercise(
             ],
         ),
     ],
+    section="with-two-classes-softmax-is-the-sigmoid",
     hints=[
         "Write $p_1 = e^{z_1} / (e^{z_1} + e^{z_2})$. What must you divide by to make the top 1?",
         r"Compare $1/(1 + e^{z_2 - z_1})$ with $\sigma(u) = 1/(1 + e^{-u})$. Mind the minus sign.",
@@ -113,6 +114,7 @@ convert_penalty = Exercise(
             ],
         ),
     ],
+    section="where-the-factor-of-2-comes-from",
     hints=[
         r"At the minimum the two vectors sum to zero. Write each in terms of $\mathbf{w}$.",
         r"Put $\pm\mathbf{w}/2$ into the penalty, and bring it to the form "
@@ -222,6 +224,7 @@ convert_parameters = Exercise(
             ],
         ),
     ],
+    section="with-two-classes-softmax-is-the-sigmoid",
     hints=[
         "Only the difference of the two rows matters. `row[:-1]` is the weights and `row[-1]` "
         "the intercept.",
@@ -274,6 +277,7 @@ slide_shift = Exercise(
             tolerance=2e-3,
         ),
     ],
+    section="only-differences-between-scores-matter",
     hints=[
         "Write the equation of the boundary between two classes, before and after the shift.",
         r"Expand $\lVert\boldsymbol{\theta}_j - \boldsymbol{\psi}\rVert^2$ into three terms, and "
@@ -354,6 +358,7 @@ faulty_proof = Exercise(
             ],
         ),
     ],
+    section="only-differences-between-scores-matter",
     hints=[
         r"Put $\boldsymbol{\theta}_j \cdot \mathbf{x} = 2$ and $\boldsymbol{\psi} \cdot \mathbf{x} "
         "= 1$, and work out the top of each fraction. Where does it first change?",
@@ -421,6 +426,7 @@ flat_directions = Exercise(
             ],
         ),
     ],
+    section="flat-directions",
     hints=[
         r"A shift is described by $\boldsymbol{\psi}$ and $\psi_b$. How many numbers is that? "
         "Which of them does the penalty notice?",
@@ -476,6 +482,7 @@ copied_columns = Exercise(
             ],
         ),
     ],
+    section="equal-c-is-not-equal-regularisation",
     hints=[
         "The score depends only on the sum of a feature's three weights. If that sum must be 3, "
         "which three weights have the smallest penalty?",
@@ -531,6 +538,7 @@ pure_noise = Exercise(
             },
         ),
     ],
+    section="no-best-fit",
     hints=[
         "Asking for the score +1 on each positive row and -1 on each negative row gives 20 linear "
         "equations. How many unknowns are there?",
@@ -555,6 +563,7 @@ pure_noise = Exercise(
 two_outputs = OpenTask(
     "4-review-the-report",
     "Review a report",
+    section="test-same-c",
     hints=[
         "Which logistic regression gives exactly the probabilities of that softmax?",
         "The log-odds depend on both classes' weights. In a regularised fit, what is the weight "
@@ -604,6 +613,7 @@ negative_weight = question(
             "flipper weights were $-2$, the flipper would have no effect at all.",
         },
     ),
+    section="only-differences-between-scores-matter",
     hint="What could a shift do to this weight? What would it do to the predictions?",
 )
 
@@ -622,6 +632,7 @@ growing_weights = question(
             "sum has a minimum at finite weights.",
         },
     ),
+    section="no-best-fit",
     hint="Every row is on its own side. What happens to the loss if you double all the parameters?",
 )
 
@@ -639,6 +650,7 @@ right_but_unsure = question(
             "d": "Neither loss counts mistakes. The log loss is above zero for every score.",
         },
     ),
+    section="from-the-log-loss-to-the-hinge-loss",
     hint="Work out $yz$, and put it into each of the two losses.",
 )
 

@@ -44,6 +44,7 @@ slack_by_hand = Exercise(
             ],
         ),
     ],
+    section="slack-break-the-rule-and-pay",
     hints=[
         r"Find the smallest $\xi$ that satisfies both $yz \ge 1 - \xi$ and $\xi \ge 0$.",
         r"A step of length $s$ along the weights changes the score by $s \lVert w \rVert$.",
@@ -95,6 +96,7 @@ two_points = Exercise(
             ],
         ),
     ],
+    section="two-points-first",
     hints=[
         "With $b = 0$, both rows have $yz = w$. Write $J$ for $w < 1$, and again for $w > 1$.",
         r"For $w < 1$, $J = \tfrac12 w^2 + 2C(1 - w)$. Is the zero of its derivative below 1?",
@@ -179,6 +181,7 @@ intercept = Exercise(
             ],
         )
     ],
+    section="what-a-gap-of-zero-says-about-each-row",
     hints=[
         "First build the weights from `alpha`. Then look at the lesson's table of KKT cases.",
         "For which rows do you know $yz$ exactly? As $y = \\pm 1$, $yz = 1$ means $z = y$.",
@@ -225,6 +228,7 @@ raise_c = Exercise(
             },
         ),
     ],
+    section="what-c-does",
     hints=[
         "Which of the objective's two terms does $C$ multiply? That term will be made smaller.",
         "The other term then grows. What does that do to the width, and to the rows inside?",
@@ -274,6 +278,7 @@ drag_outlier = Exercise(
             },
         ),
     ],
+    section="outliers",
     hints=[
         "The outlier is misclassified. Which of the three KKT cases is it in?",
         r"A multiplier is $C$ times the loss's steepness. Differentiate $\xi$ and $\xi^2$.",
@@ -347,6 +352,7 @@ best_of_42 = Exercise(
             ],
         )
     ],
+    section="choosing-c",
     hints=[
         "Which two arguments does the function never use?",
         "One set of rows should pick the winner, and the other should score that winner alone.",
@@ -402,6 +408,7 @@ squared_floor = Exercise(
             ],
         )
     ],
+    section="any-number-of-points",
     hints=[
         r"Only step 1 changes. What is the least value of $C\xi^2 - \alpha\xi$ over all $\xi$?",
         r"Complete the square, or differentiate: it is least at $\xi = \alpha/(2C)$.",
@@ -469,6 +476,7 @@ more_rows = Exercise(
             ],
         ),
     ],
+    section="what-c-does",
     hints=[
         "Keep the line fixed. What happens to each of the two terms of $J$?",
         "Can a misclassified row fail to be a support vector? How many such rows will there be?",
@@ -515,6 +523,7 @@ kernel_outlier = Exercise(
             },
         ),
     ],
+    section="the-kernel-trick",
     hints=[
         r"Work out $\exp(-\gamma s^2)$ for a distance of $s = 7$. How far does a bump reach?",
         r"Write out the outlier's score. Its own kernel value is 1, and all its others are 0.",
@@ -586,6 +595,7 @@ no_direction = Exercise(
             start=_points(_LEFT, _RIGHT),
         )
     ],
+    section="the-lagrangian-and-the-dual",
     hints=[
         r"$\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i$ is zero when the two classes' sums "
         "cancel. Can that happen if a line separates the classes?",
@@ -653,6 +663,7 @@ chosen_mistake = Exercise(
             start=_points(_LEFT, _RIGHT),
         )
     ],
+    section="slack-break-the-rule-and-pay",
     hints=[
         "The SVM does not count mistakes. What makes a line with no mistakes expensive?",
         "A narrow gap needs a long $w$. Put one point just in front of the other class.",
@@ -677,6 +688,7 @@ chosen_mistake = Exercise(
 fewest_support_vectors = OpenTask(
     "5-test-a-short-cut",
     "Test a short cut for choosing C",
+    section="choosing-c",
     hints=[
         "What is the short cut's rival, and on which rows can you compare the two fairly?",
         "When did a large $C$ do harm in the lesson? What does a large $C$ do to the count?",
@@ -723,6 +735,7 @@ which_rows = question(
             "d": "The SVM has not given up on it. Every misclassified row has the multiplier $C$.",
         },
     ),
+    section="what-a-gap-of-zero-says-about-each-row",
     hint="The weights are built from the rows with a multiplier above 0. Use the KKT cases.",
 )
 
@@ -741,6 +754,7 @@ units = question(
             "shrink to match.",
         },
     ),
+    section="what-c-does",
     hint="Which weights give the same scores as before? What is their penalty?",
 )
 
@@ -760,6 +774,7 @@ overfitted = question(
             "almost anything, wrong labels included.",
         },
     ),
+    section="the-kernel-trick",
     hint="Which settings let one mislabelled row build an island of its own?",
 )
 

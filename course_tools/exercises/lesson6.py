@@ -58,6 +58,7 @@ pull = Exercise(
             ],
         ),
     ],
+    section="what-changes-in-the-dual",
     hints=[
         r"Each class's total $\alpha$ is at most its count times its price. How are the two totals "
         "related?",
@@ -132,6 +133,7 @@ threshold = Exercise(
             ],
         ),
     ],
+    section="the-threshold-that-class-weights-imply",
     hints=[
         r"Between $-1$ and $1$ the cost is $p C_+ (1 - z)^2 + (1 - p) C_- (1 + z)^2$.",
         "Set its derivative to zero and solve for $z$. Then ask which $p$ makes that $z$ zero.",
@@ -218,6 +220,7 @@ copies = Exercise(
             ],
         )
     ],
+    section="a-price-for-each-row",
     hints=[
         r"Find all the slacks at once: $\xi_i = \max(0, 1 - y_i z_i)$, with `np.maximum`.",
         "Three copies of a row pay its slack three times. Does the penalty change?",
@@ -261,6 +264,7 @@ separable = Exercise(
             },
         ),
     ],
+    section="test-pushing",
     hints=[
         r"Which term of $J$ does $C_+$ multiply? What is that term's value here?",
         "A hard margin depends on the nearest points of the two classes. What can change those?",
@@ -305,6 +309,7 @@ coverage = Exercise(
             },
         ),
     ],
+    section="coverage-not-count",
     hints=[
         r"$\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i$. Which rows could give *orbit* a "
         "positive weight?",
@@ -363,6 +368,7 @@ balanced_bug = Exercise(
             ],
         )
     ],
+    section="from-costs-or-from-counts",
     hints=[
         "At 10:1 and `C=1`, add up the prices of all eleven rows. What is that sum with no class "
         "weights?",
@@ -400,6 +406,7 @@ giving_up = Exercise(
             ],
         )
     ],
+    section="zero-weights",
     hints=[
         "Find the rare mean. Then average the 1, 2, 3, ... common rows that lie furthest right.",
         "For which $s$ is that average the rare mean? The limit is then $C_+ / C_- = s / m_+$.",
@@ -433,6 +440,7 @@ equal_scores = question(
             "it costs on the common rows'.",
         },
     ),
+    section="zero-weights",
     hint=r"Which quantities appear in the condition for $\mathbf{w} = \mathbf{0}$?",
 )
 
@@ -449,6 +457,7 @@ library_default = question(
             "d": "Neither library measures the classes' radii.",
         },
     ),
+    section="test-libsvm",
     hint="Which of our fits did the default `SVC` match, in the lesson's last experiment?",
 )
 
@@ -468,6 +477,7 @@ small_ball = question(
             "d": "A stray point can only make the smallest enclosing ball larger.",
         },
     ),
+    section="test-radii",
     hint="Think of two different classes that could have given you the very same rows.",
 )
 
@@ -497,6 +507,7 @@ many_features = Exercise(
             },
         ),
     ],
+    section="test-pushing",
     hints=[
         "A class weight acts on the slack of the *training* rows. Can a flat boundary separate "
         "three points in a plane, however they are labelled? What about 210 in 500 dimensions?",
@@ -565,6 +576,7 @@ idle_weight = Exercise(
             start=_APART,
         )
     ],
+    section="what-changes-in-the-dual",
     hints=[
         r"A common point with slack has $\alpha = 1$. The rare points must match that total.",
         r"A point with $\alpha$ below its bound has no slack. Let two rare points share the total.",
@@ -617,6 +629,7 @@ stubborn = Exercise(
             start=_APART,
         )
     ],
+    section="any-number-of-rows",
     hints=[
         r"The flat score is optimal if the rare mean is the mean of $s$ common points, and "
         r"$C_+ / C_- \le s / m_+$. With only 12 points, how many can be rare?",
@@ -641,6 +654,7 @@ stubborn = Exercise(
 second_factory = OpenTask(
     "6-weights-or-new-data",
     "A class weight, or new data?",
+    section="all-the-repairs-side-by-side",
     hints=[
         "What else could raise recall from 0.40 to 0.90, with no change in how parts are ranked?",
         "Which faults does the test set contain? Which will the model meet?",

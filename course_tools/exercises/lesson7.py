@@ -9,6 +9,7 @@ EXERCISES = [
     OpenTask(
         "7-the-table",
         "The question and the table",
+        section="your-table",
         hints=[
             "Picture the moment at which the prediction is needed. Which columns exist by then?",
             "Could two rows come from the same person, object or day?",
@@ -38,6 +39,7 @@ EXERCISES = [
     OpenTask(
         "7-the-aim",
         "The aim, and a prediction",
+        section="choose-your-aim",
         hints=[
             "Will someone act on a label, work down a list, or compute with a probability?",
             "Describe one row that the model gets wrong. Who pays, and how much?",
@@ -61,6 +63,7 @@ EXERCISES = [
     OpenTask(
         "7-the-contest",
         "What the contest shows",
+        section="is-the-difference-real",
         hints=[
             "Compare each gap with its noise. For your two methods, run `contest` with `only=`.",
             "Look at the widest interval. How many rows is it based on?",
@@ -96,6 +99,7 @@ EXERCISES = [
     OpenTask(
         "7-the-recommendation",
         "Your recommendation",
+        section="read-the-results",
         hints=[
             "If two methods tie, what else would the user care about?",
             "The score that you quote was picked from a dozen. Which way does that push it?",

@@ -45,6 +45,7 @@ averages = Exercise(
             ],
         ),
     ],
+    section="macro-micro-and-weighted-averages",
     hints=[
         "Write down the three row totals and the three column totals. Which are the supports?",
         "Summed over the species, TP is the diagonal's total. Where are the false positives, and "
@@ -141,6 +142,7 @@ flattering_f1 = Exercise(
             ],
         )
     ],
+    section="macro-micro-and-weighted-averages",
     hints=[
         "What should a class that is never predicted add to the average? What does it add here?",
         "Which comes first in a macro average: computing F1, or taking the mean?",
@@ -212,6 +214,7 @@ in_use = Exercise(
             ],
         )
     ],
+    section="macro-micro-and-weighted-averages",
     hints=[
         "What happens to the rows of one class does not depend on how common that class is. Which "
         "table says what happens to them?",
@@ -294,6 +297,7 @@ tipping = Exercise(
             ],
         ),
     ],
+    section="logit-adjustment",
     hints=[
         "A probability is in proportion to a prior times a density. Take the old prior out.",
         r"At the tie, $z_a - \tau \log \pi_a = z_b - \tau \log \pi_b$. Softmax gives "
@@ -345,6 +349,7 @@ twice = Exercise(
             },
         ),
     ],
+    section="test-repairs-tie",
     hints=[
         "With balanced class weights, every letter has the same total weight. Write the logit as a "
         "log density plus a log prior. Which prior is it?",
@@ -416,6 +421,7 @@ ask = Exercise(
             ],
         )
     ],
+    section="one-more-answer-i-dont-know",
     hints=[
         "First make a table of expected costs, with a row for each row of `P` and a column for "
         "each class that you could answer.",
@@ -490,6 +496,7 @@ focal = Exercise(
             ],
         )
     ],
+    section="three-ideas-that-you-will-meet-elsewhere",
     hints=[
         r"The loss depends on the logits only through $q = p_y$. Find $d\ell / dq$ by the product "
         "rule.",
@@ -521,6 +528,7 @@ focal = Exercise(
 plan = OpenTask(
     "8-plan-a-survey",
     "Sixty species, and one month",
+    section="which-rows-should-we-collect",
     hints=[
         "Which species decide the accuracy of 0.94? How many photographs of a rare species would "
         "a random tenth of the collection hold?",
@@ -571,6 +579,7 @@ two_tags = question(
             "d": "Dividing by the sum makes the tags compete again: two sure tags get 0.5 each.",
         },
     ),
+    section="three-ideas-that-you-will-meet-elsewhere",
     hint="What should the probabilities be for a photograph that surely shows two animals?",
 )
 
@@ -588,6 +597,7 @@ what_tau_keeps = question(
             "d": "The rare letters gain rows that were mostly common ones, so this falls.",
         },
     ),
+    section="logit-adjustment",
     hint=r"Write down the adjusted $z_\text{Z} - z_\text{S}$. Which part depends on the row?",
 )
 

@@ -57,6 +57,7 @@ temperature = Exercise(
             ],
         )
     ],
+    section="temperature-scaling",
     hints=[
         "The difference between two logits is the log of the ratio of their probabilities. How far "
         "does the top logit lead each of the others?",
@@ -164,6 +165,7 @@ one_class = Exercise(
             ],
         )
     ],
+    section="calibration-with-many-classes",
     hints=[
         "What takes the place of the confidence? What takes the place of *the answer was right*?",
         "Bin `P[:, j]`. In each bin that has rows, compare its mean with the mean of `y == j`.",
@@ -224,6 +226,7 @@ platt = Exercise(
             ],
         )
     ],
+    section="platt-scaling",
     hints=[
         r"Lesson 2 says rare when $p \, c_\text{miss} > (1 - p) \, c_\text{alarm}$. At which odds "
         "are the two sides equal?",
@@ -293,6 +296,7 @@ count = Exercise(
             },
         ),
     ],
+    section="shares-without-labels",
     hints=[
         r"Let a share $\pi'$ of the new rows be rare. What share of all the rows are true "
         "positives? What share are false positives?",
@@ -367,6 +371,7 @@ runaway = Exercise(
             ],
         )
     ],
+    section="shares-without-labels",
     hints=[
         "The first two rounds are right. Which prior is built into `P` when the third begins?",
         "The factor `shares / prior` suits probabilities that hold the *training* prior.",
@@ -435,6 +440,7 @@ enough = Exercise(
             ],
         ),
     ],
+    section="wilsons-interval",
     hints=[
         r"Put $\hat R = 1$ into $(\hat R - R)^2 = u^2 R (1 - R) / m$, and cancel one factor.",
         r"A class is put into every set when the rank $\lfloor \alpha (m + 1) \rfloor$ is 0.",
@@ -508,6 +514,7 @@ exact = Exercise(
             ],
         )
     ],
+    section="how-sure-is-a-recall",
     hints=[
         "The test has only $m + 1$ possible results. Which give an interval that holds $R$?",
         "Add up the chances of those results.",
@@ -554,6 +561,7 @@ useless = Exercise(
             ],
         ),
     ],
+    section="conformal-prediction",
     hints=[
         "Why did one threshold fail the tail in the lesson? Does that reason apply here?",
         "This model treats the true letter like any other. If the true letter gets into the set "
@@ -586,12 +594,14 @@ new_font = question(
             "c": "The letters' densities have changed, and both methods assume that they have not.",
         },
     ),
+    section="the-reader-meets-polish",
     hint="Which does each method allow to change: the letters' shares, or their appearance?",
 )
 
 audit = OpenTask(
     "9-audit-a-promise",
     "Audit a promise",
+    section="test-coverage",
     hints=[
         "Over which photographs is the 95% an average? How many of them show the deadly species?",
         "Which rows set the threshold, and which measured the coverage? What differs in the north?",

@@ -15,7 +15,7 @@ def objective(rng: Random) -> Question:
     J = penalty + C * loss
     return Question(
         "The objective",
-        "Keeping the weights small",
+        "keeping-the-weights-small",
         r"""A logistic regression has $\mathbf{w} = @w$ and $b = @b$. There are two training rows.
         The first has $y = 1$, and the model gives it $p = @p1$. The second has $y = 0$, and the
         model gives it $p = @p2$. What is the objective $J$, at $C = @C$?""",
@@ -46,7 +46,7 @@ def new_weight(rng: Random) -> Question:
     new = w - eta * slope
     return Question(
         "One step downhill",
-        "Walking downhill",
+        "walking-downhill",
         r"""A logistic regression with one feature has $w = @w$ and $b = @b$. Its two training rows
         are $x = @x1$ with $y = 1$, and $x = @x2$ with $y = 0$. Take one step of gradient descent
         on $J$, with $C = @C$ and the learning rate $\eta = @eta$. What is the new $w$?""",
@@ -72,7 +72,7 @@ def normalised(rng: Random) -> Question:
     share = top / total
     return Question(
         "Three models, one answer",
-        "The probabilities do not add up",
+        "the-probabilities-do-not-add-up",
         r"""The three logistic regressions of a one-vs-rest classifier give a row the scores
         $(z_1, z_2, z_3) = @z$. After normalising, what is the probability of the class that it
         predicts?""",
@@ -97,7 +97,7 @@ def edge_of_the_middle(rng: Random) -> Question:
     edge = (z - b) / w
     return Question(
         "Where the middle class ends",
-        "A class in the middle",
+        "a-class-in-the-middle",
         r"""Three classes lie in a row along one feature $x$. Each outer class has @outer training
         rows, and the middle class has @middle. One-vs-rest is fitted. The middle class's model has
         $w = 0$, with the intercept that is then best. The right-hand class's model has $w = @w$ and

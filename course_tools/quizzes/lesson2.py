@@ -14,7 +14,7 @@ def f1_in_use(rng: Random) -> Question:
     f1 = 2 * hits / (2 * hits + alarms + misses)
     return Question(
         "From two rates to F1",
-        "Two ways to be wrong",
+        "two-ways-to-be-wrong",
         r"""A classifier has a recall of @recall and a false positive rate of @fpr. It is used on
         @rare rare rows and @common common rows. What is its F1 there?""",
         r"""$\text{TP} = @recall \times @rare = @hits$, so $\text{FN} = @misses$. And
@@ -39,7 +39,7 @@ def auc_by_pairs(rng: Random) -> Question:
     auc = (wins + ties / 2) / pairs
     return Question(
         "The AUC by counting",
-        "Every threshold at once",
+        "every-threshold-at-once",
         r"""A model gives the rare rows of a test set the probabilities $@rare$, and gives the
         common rows $@common$. What is its AUC?""",
         r"""There are @pairs pairs of a rare row and a common row. The rare row ranks higher in
@@ -63,7 +63,7 @@ def cheapest_cut(rng: Random) -> Question:
     cut = (z - b) / w
     return Question(
         "From costs to a boundary",
-        "The first repair: move the threshold",
+        "the-first-repair-move-the-threshold",
         r"""A logistic regression with one feature has $w = @w$ and $b = @b$, and its probabilities
         of the rare class are true. A false alarm costs @alarm, a miss costs @miss, and a right
         answer costs nothing. Above which $x$ is it cheaper, on average, to say rare?""",
@@ -88,7 +88,7 @@ def true_probability(rng: Random) -> Question:
     p = sigmoid(z - shift)
     return Question(
         "Undo the resampling",
-        "The price: wrong probabilities",
+        "the-price-wrong-probabilities",
         r"""A training set has @rare rare rows and @common common rows, as in the population. The
         rare rows are duplicated until there are @grown, and a logistic regression is fitted. It
         gives a new row a probability of @said of being rare. What is that probability after the

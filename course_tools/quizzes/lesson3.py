@@ -15,7 +15,7 @@ def cross_entropy(rng: Random) -> Question:
     loss = log(S) - own
     return Question(
         "Logits too large for a calculator",
-        "Large logits break the formula",
+        "large-logits-break-the-formula",
         r"""A softmax model gives a row the logits $(z_1, z_2, z_3) = @z$. The row's class is
         $y = @y$. What is its cross-entropy loss $\ell$?""",
         r"""Subtracting $@top$ from every logit changes no probability, and leaves $@shifted$. Their
@@ -47,7 +47,7 @@ def gradient_entry(rng: Random) -> Question:
     slope = theta + C * pull
     return Question(
         "One entry of the gradient",
-        "The gradient",
+        "the-gradient",
         r"""A softmax model has three classes and two training rows.
 
         | First feature | Class $y$ | The model's $(p_1, p_2, p_3)$ |
@@ -84,7 +84,7 @@ def relative_error(rng: Random) -> Question:
     forward, step = slope + bend, 2 * h
     return Question(
         "Is the gradient right?",
-        "The gradient check",
+        "the-gradient-check",
         r"""An objective has one parameter. With $h = @h$, you find $J(\theta - h) = @below$,
         $J(\theta) = @at$ and $J(\theta + h) = @above$. Your code says that the derivative at
         $\theta$ is $G = @G$. What is the relative error, as the lesson defines it, between $G$ and
@@ -114,7 +114,7 @@ def balanced_accuracy(rng: Random) -> Question:
     mean = sum(recalls) / 3
     return Question(
         "Read a confusion matrix",
-        "Which digits does it confuse?",
+        "which-digits-does-it-confuse",
         r"""What is the balanced accuracy of the classifier with this confusion matrix?
 
         | | Predicted 1 | Predicted 2 | Predicted 3 |

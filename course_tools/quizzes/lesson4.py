@@ -13,7 +13,7 @@ def third_class(rng: Random) -> Question:
     p = odds3 / total
     return Question(
         "Against a reference class",
-        "Choosing a reference class",
+        "choosing-a-reference-class",
         r"""A softmax model has three classes, with class 1 as the reference. For one row, the
         log-odds against class 1 are $@second$ for class 2 and $@third$ for class 3. What is the
         row's probability of class 3?""",
@@ -42,7 +42,7 @@ def crossing(rng: Random) -> Question:
     x = (z - b) / w
     return Question(
         "Two scores, one sigmoid",
-        "With two classes, softmax is the sigmoid",
+        "with-two-classes-softmax-is-the-sigmoid",
         r"""A softmax model has two classes and one feature. Class 1 has $\theta_1 = @theta1$ and
         $b_1 = @b1$. Class 2 has $\theta_2 = @theta2$ and $b_2 = @b2$. At which $x$ is
         $p_2 = @p$?""",
@@ -70,7 +70,7 @@ def least_penalty(rng: Random) -> Question:
     least = penalty(psi)
     return Question(
         "The cheapest copy of a model",
-        "Which shift does the penalty choose?",
+        "which-shift-does-the-penalty-choose",
         r"""A softmax model has three classes and one feature, with the weights
         $(\theta_1, \theta_2, \theta_3) = @theta$. Many other weights give exactly the same
         probabilities for every $x$. Among them all, what is the smallest value of the penalty
@@ -96,7 +96,7 @@ def matching_c(rng: Random) -> Question:
     C = 2 * softmax_C
     return Question(
         "The same model under another name",
-        "Where the factor of 2 comes from",
+        "where-the-factor-of-2-comes-from",
         r"""A two-class softmax model is fitted to $m = @m$ rows by minimising
         $\frac{1}{m} \sum_i \ell_i + \frac{\lambda}{2} \sum_j \Vert \boldsymbol{\theta}_j \Vert^2$,
         with $\lambda = @strength$. Logistic regression is fitted to the same rows by minimising

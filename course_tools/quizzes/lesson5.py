@@ -16,7 +16,7 @@ def soft_margin(rng: Random) -> Question:
     J = penalty + C * total
     return Question(
         "The price of a line",
-        "Slack: break the rule, and pay",
+        "slack-break-the-rule-and-pay",
         r"""With one feature, the rows at $x = @x1$ and $x = @x2$ have $y = {+1}$, and the rows at
         $x = @x3$ and $x = @x4$ have $y = -1$. What is the soft-margin objective $J$ of the line
         with $w = @w$ and $b = @b$, with the hinge loss and $C = @C$?""",
@@ -45,7 +45,7 @@ def way_to_the_edge(rng: Random) -> Question:
     way = slack / length
     return Question(
         "Slack as a distance",
-        "The widest margin",
+        "the-widest-margin",
         r"""A linear SVM has $\mathbf{w} = @w$ and $b = @b$. A row at $\mathbf{x} = @x$ has
         $y = -1$. With the model held fixed, what is the shortest distance that the row must move
         to have no slack?""",
@@ -74,7 +74,7 @@ def lower_bound(rng: Random) -> Question:
     D = total - square / 2
     return Question(
         "A floor under the objective",
-        "Any number of points",
+        "any-number-of-points",
         r"""A linear SVM with the hinge loss and $C = @C$ has three training rows. The rows
         $\mathbf{x}_1 = @x1$ and $\mathbf{x}_2 = @x2$ have $y = {+1}$, and $\mathbf{x}_3 = @x3$ has
         $y = -1$. Take the multipliers $\alpha_1 = @alpha1$ and $\alpha_2 = @alpha2$, and the only
@@ -104,7 +104,7 @@ def kernel_score(rng: Random) -> Question:
     z = alpha * (K1 - K2) + b
     return Question(
         "A score through a kernel",
-        "The kernel trick",
+        "the-kernel-trick",
         r"""A model has the RBF kernel with $\gamma = @gamma$, and the intercept $b = @b$. Only two
         rows have a multiplier above zero, and each has $\alpha = @alpha$: the row at $@x1$ with
         $y = {+1}$, and the row at $@x2$ with $y = -1$. What is the score $z$ of a new row at

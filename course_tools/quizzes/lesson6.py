@@ -15,7 +15,7 @@ def weighted_objective(rng: Random) -> Question:
     J = penalty + C_rare * rare_slack + C_common * common_slack
     return Question(
         "Balanced prices",
-        'Test it: "LIBSVM weights the classes by their counts for you"',
+        "test-libsvm",
         r"""An SVM is trained on @rare rare rows and @common common rows, with $C = @C$ and
         `class_weight="balanced"`. For one line, $\Vert \mathbf{w} \Vert = @length$, the rare rows'
         slacks sum to @rare_slack, and the common rows' slacks sum to @common_slack. What is the
@@ -48,7 +48,7 @@ def last_multiplier(rng: Random) -> Question:
     alpha = total - full_common * C_common
     return Question(
         "The two classes pull equally",
-        "What changes in the dual",
+        "what-changes-in-the-dual",
         r"""An SVM with the hinge loss has been fitted with $C_+ = @C_rare$ and $C_- = @C_common$.
         Exactly @full_rare rare rows and @full_common common rows have a slack above zero. There are
         just two other support vectors: a rare row with $\alpha = @free$, and a common row. What is
@@ -74,7 +74,7 @@ def weighted_boundary(rng: Random) -> Question:
     x = (z - prior) / d
     return Question(
         "Where the weights put the boundary",
-        "The threshold that class weights imply",
+        "the-threshold-that-class-weights-imply",
         r"""Two round clouds hold $m_+ = @rare$ rare rows and $m_- = @common$ common rows. The true
         logit of the rare class is $d \, x_1 + \log(m_+ / m_-)$, with $d = @d$. An SVM has
         $C_+ = @C_rare$ and $C_- = @C_common$. At which $x_1$ does the true probability equal the
@@ -102,7 +102,7 @@ def highest_flat_price(rng: Random) -> Question:
     limit = C_common * s / m_rare
     return Question(
         "When the SVM gives up",
-        "Any number of rows",
+        "any-number-of-rows",
         r"""With one feature, the common rows lie at $x = @common$, and the rare rows at
         $x = @rare$. A linear SVM has the hinge loss and $C_- = @C_common$. What is the largest
         $C_+$ at which the flat score $z = -1$, with $w = 0$, is still optimal?""",

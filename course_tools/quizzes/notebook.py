@@ -51,7 +51,7 @@ def master(name: str, quiz: list[Item]) -> NotebookNode:
             new_code_cell(answer, metadata=_roles(f"{item.id}-answer", solution=True)),
             new_code_cell(test, metadata=_roles(item.id, grade=True, locked=True, points=1)),
         ]
-        cells[-1].metadata.course = {"teach_again": item.teach_again, "title": question.title}
+        cells[-1].metadata.course = {"teach_again": item.section.link, "title": question.title}
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     return new_notebook(cells=cells, metadata={"kernelspec": kernel})
 

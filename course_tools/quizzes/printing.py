@@ -56,7 +56,7 @@ def _answered(item: Item) -> str:
     return (
         _html(f"**Answer: {_signed(question.right)}.** {question.working}")
         + f'<table class="wrong">{rows}</table>'
-        + f"<p><small>Lesson {item.lesson}, under <i>{escape(question.section)}</i></small></p>"
+        + f"<p><small>Lesson {item.lesson}, under <i>{escape(item.section.heading)}</i></small></p>"
     )
 
 

@@ -25,7 +25,7 @@ class _Text(Template):
 class Question:
     """`asks` and `explains` are Markdown, in which `@name` stands for `numbers[name]`.
 
-    `section` is the lesson's heading under which it is taught. A mistake's message is plain text.
+    `section` is the id of the section that teaches it. A mistake's message is plain text.
     `is_fair` is false if these numbers spoil the point of the question.
     """
 

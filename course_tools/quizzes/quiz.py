@@ -1,13 +1,12 @@
 """A whole quiz: its questions, in order, and what the student is told."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from course_tools.errors import CourseError
-from course_tools.locations import lessons as lesson_files
 from course_tools.quizzes import lesson1, lesson2, lesson3, lesson4, lesson5, lesson6
 from course_tools.quizzes.question import TOLERANCE, Question, draw
+from course_tools.sections import Section, lesson_section
 
 RECIPES = {
     number: module.RECIPES
@@ -38,10 +37,8 @@ class Item:
         return f"## {self.number}. {self.question.title}"
 
     @property
-    def teach_again(self) -> str:
-        (path,) = (path for path in lesson_files() if path.name.startswith(f"{self.lesson:02}_"))
-        slug = re.sub(r"[^\w -]", "", self.question.section.lower()).replace(" ", "-")
-        return f"{path.name}#{slug}"
+    def section(self) -> Section:
+        return lesson_section(self.lesson, self.question.section)
 
 
 def items(lessons: Sequence[int], seed: str) -> list[Item]:

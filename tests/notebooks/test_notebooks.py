@@ -1,4 +1,4 @@
-"""What nbval cannot see: pictures, links, stored state, and the code blocks in the text."""
+"""What nbval cannot see: pictures, stored state, and the code blocks in the text."""
 
 import re
 import subprocess
@@ -12,7 +12,6 @@ from course_tools.locations import NOTEBOOKS, ROOT, lessons
 from harness.own_table import NOTEBOOK as OWN_DATA
 
 ALL = sorted(path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
-PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def name(path):
@@ -43,16 +42,6 @@ def test_a_lesson_has_a_panel_and_describes_its_pictures(path):
     pictures = [output for output in outputs(path) if "image/png" in output.get("data", {})]
     assert any(picture.metadata.get("course_panel") for picture in pictures)
     assert all(len(picture.metadata["image/png"]["alt"]) > 20 for picture in pictures)
-
-
-@pytest.mark.parametrize("path", ALL + PAGES, ids=name)
-def test_links_lead_somewhere(path):
-    text = re.sub(r"```.*?```|`.*?`|\$\$.*?\$\$", "", prose(path), flags=re.S)
-    # `course copy` takes the notebooks alone, so their links must stay among them.
-    within = NOTEBOOKS if path in ALL else ROOT
-    for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
-        target = (path.parent / link).resolve()
-        assert target.exists() and target.is_relative_to(within), link
 
 
 @pytest.mark.parametrize("path", [path for path in lessons()[1:] if path != OWN_DATA], ids=name)

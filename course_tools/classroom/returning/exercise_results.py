@@ -21,8 +21,8 @@ from course_tools.classroom.grading.marks import Marks, is_blank
 from course_tools.classroom.grading.restored_tests import claimed_id
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.exercises.judging.answers import MultipleChoice
-from course_tools.exercises.judging.exercise import UnknownExercise, find
-from course_tools.sections import Section, headings, section_of
+from course_tools.exercises.judging.exercise import UnknownExercise, find, lesson_number
+from course_tools.sections import Section, headings, lesson_section, linked_section
 
 RIGHT, PARTLY, WRONG, NOT_TRIED = "right", "partly right", "wrong", "not tried"
 TO_MARK, NO_NOTEBOOK = "to be marked", "no notebook"
@@ -92,11 +92,26 @@ def items(source: Source) -> dict[str, Item]:
     """In the master's order. Each is called by the heading above it, or by its id."""
     found, title = {}, ""
     for cell in source.released.cells:
-        title = next(reversed(headings(cell)), title)
+        for words, _ in headings(cell):
+            title = words
         if (id := claimed_id(cell)) and (is_grade(cell) or is_task(cell)):
             section = section_of(id, marked_cells(source.master)[id])
             found[id], title = Item(id, title or id, section), ""
     return found
+
+
+def section_of(id: str, cell: NotebookNode) -> Section | None:
+    """What the cell's metadata names as `notebook#section`, or else the exercise's own."""
+    about = cell.metadata.get("course")
+    if isinstance(about, dict) and about.get("teach_again"):
+        return linked_section(str(about["teach_again"]))
+    try:
+        exercise = find(id)
+    except UnknownExercise:
+        return None
+    if exercise.section is None:
+        return None
+    return lesson_section(lesson_number(id), exercise.section)
 
 
 def _verdicts(notebook: NotebookNode) -> Verdicts:

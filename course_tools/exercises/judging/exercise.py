@@ -34,7 +34,8 @@ class Exercise:
     """`id` is the lesson's number and a few words, such as "1-normalise-scores".
 
     The Python block in `solution` is the one source of the answer. It supplies each `right` that
-    is left out, and `course refresh` writes it into the master.
+    is left out, and `course refresh` writes it into the master. `section` is the id of the section
+    that teaches it, in the lesson of that number.
     """
 
     id: str
@@ -43,6 +44,7 @@ class Exercise:
     hints: Sequence[str]
     solution: str
     points: int = 2
+    section: str | None = None
 
     def __post_init__(self) -> None:
         self.solution = cleandoc(self.solution)
@@ -86,6 +88,7 @@ class OpenTask:
     hints: Sequence[str]
     model_answer: str
     rubric: Sequence[tuple[int, str]]
+    section: str | None = None
 
     @property
     def points(self) -> int:
@@ -105,7 +108,9 @@ class OpenTask:
         )
 
 
-def question(id: str, title: str, choice: MultipleChoice, hint: str) -> Exercise:
+def question(
+    id: str, title: str, choice: MultipleChoice, hint: str, section: str | None = None
+) -> Exercise:
     """A multiple-choice question. Its worked solution is made from `choice`, `right` and all."""
     if choice.right not in choice.options:
         raise ValueError(f"The question {id} needs `right=`, with one of its options.")
@@ -114,7 +119,8 @@ def question(id: str, title: str, choice: MultipleChoice, hint: str) -> Exercise
         for option, why in choice.options.items()
     ]
     code = f'```python\n{choice.name} = "{choice.right}"\n```'
-    return Exercise(id, title, [choice], [hint], "\n".join([*options, "", code]), points=1)
+    solution = "\n".join([*options, "", code])
+    return Exercise(id, title, [choice], [hint], solution, points=1, section=section)
 
 
 def exercises_of(lesson: int | str) -> list[Exercise | OpenTask]:
@@ -137,6 +143,10 @@ def find(id: str) -> Exercise | OpenTask:
         advice = f'Did you mean "{close[0]}"?' if close else "Copy the id from its check cell."
         raise UnknownExercise(f"There is no exercise {id!r}. {advice}")
     return known[id]
+
+
+def lesson_number(id: str) -> int:
+    return int(re.split(r"\D", id)[0])
 
 
 class UnknownExercise(ValueError):

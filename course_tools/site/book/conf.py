@@ -7,8 +7,9 @@ from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
 from course_tools.site.book.glossary import index_sections
+from course_tools.site.book.section_ids import SectionIds
 
-_STATIC = Path(__file__).with_name("static")  # book.py has put these into the site
+_STATIC = Path(__file__).with_name("static")  # sphinx_build.py has put these into the site
 
 project = html_title = "Many classes, rare classes"
 language = "en"
@@ -52,5 +53,6 @@ def _unlink_unpublished(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def setup(app: Sphinx) -> None:
+    app.add_transform(SectionIds)
     app.connect("doctree-read", _unlink_unpublished)
     app.connect("doctree-read", index_sections)

@@ -52,10 +52,14 @@ def page(table: bytes) -> bytes:
 
 def index_sections(app: Sphinx, doctree: nodes.document) -> None:
     """Put an index entry in each section that teaches a term."""
-    sections = {section.get("slug"): section for section in doctree.findall(nodes.section)}
     for term in terms():
-        path, _, slug = normpath(f"docs/{term.link}").partition("#")
-        if path.removesuffix(".ipynb") == app.env.docname and slug in sections:
-            anchor = sections[slug]["ids"][0]
-            entries = [("single", name, anchor, "main", None) for name in term.names]
-            sections[slug].append(addnodes.index(entries=entries))
+        path, _, id = normpath(f"docs/{term.link}").partition("#")
+        if path.removesuffix(".ipynb") != app.env.docname:
+            continue
+        # A link with no id is to the whole notebook, which is the first section.
+        for section in doctree.findall(nodes.section):
+            if not id or id in section["ids"]:
+                anchor = section["ids"][0]
+                entries = [("single", name, anchor, "main", None) for name in term.names]
+                section.append(addnodes.index(entries=entries))
+                break

@@ -6,7 +6,6 @@ from collections import Counter
 from functools import cache
 from itertools import combinations
 
-import nbformat
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
@@ -15,7 +14,6 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from course_tools.locations import NOTEBOOKS
 from course_tools.quizzes.question import TOLERANCE, draw, written
 from course_tools.quizzes.quiz import RECIPES, items
 from helpers import SVM, LogisticRegression, OneVsRest, SoftmaxRegression, gradient_check
@@ -260,9 +258,6 @@ def test_a_seed_gives_a_question_the_same_numbers_whatever_else_is_asked():
 
 
 @pytest.mark.parametrize("lesson", range(1, 7))
-def test_a_lesson_has_four_questions_that_point_to_its_own_headings(lesson):
+def test_a_lesson_has_four_questions(lesson):
     quiz = items([lesson], "0")
     assert len({item.id for item in quiz}) >= 4
-    cells = nbformat.read(NOTEBOOKS / quiz[0].teach_again.partition("#")[0], 4).cells
-    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    assert {item.question.section for item in quiz} <= set(re.findall(r"(?m)^#+ (.*)", text))

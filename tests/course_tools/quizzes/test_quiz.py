@@ -102,7 +102,7 @@ def test_the_hidden_test_allows_for_rounding_and_names_each_mistake(source, item
 
     right = item.question.right
     assert "course_tools" not in cell(source.blank, item.id).source
-    assert cell(source.blank, item.id).metadata.course.teach_again == item.teach_again
+    assert cell(source.blank, item.id).metadata.course.teach_again == item.section.link
     assert verdict(source, item, cell(source.master, f"{item.id}-answer").source) == "Right"
     assert verdict(source, item, cell(source.released, f"{item.id}-answer").source) == "Not tried."
     for value in [f"{right:.3f}", f"{right:.2f}", right - TOLERANCE, right + TOLERANCE]:

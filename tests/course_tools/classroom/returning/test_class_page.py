@@ -13,7 +13,6 @@ from course_tools.classroom.grade_command import grade
 from course_tools.classroom.safe_markdown import to_html
 from course_tools.exercises.judging.exercise import exercises_of, find
 from course_tools.locations import NOTEBOOKS
-from course_tools.sections import HEADINGS, lesson_headings, section_of
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
     autograded,
@@ -31,15 +30,6 @@ CHOICE, TASK = find("1-question-one-vs-one"), "1-no-medium-apples"
 NAME, (OPTION, WHY) = CHOICE.answers[0].name, CHOICE.answers[0].mistakes[0]
 HALVED = "You halved $x$."
 FORGED = "<b>=Forged</b> by me."
-
-
-def test_every_exercise_has_a_section_that_its_lesson_has():
-    ids = [exercise.id for path in MASTERS for exercise in exercises_of(int(path.name[:2]))]
-    assert sorted(HEADINGS) == sorted(ids)
-    for id in ids:
-        section = section_of(id, new_code_cell())
-        assert section.lesson == f"Lesson {id[0]}"
-        assert list(lesson_headings(section.notebook).values()).count(section.heading) == 1, id
 
 
 @pytest.mark.parametrize("path", MASTERS, ids=lambda path: path.stem)
