@@ -24,7 +24,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, module: str, text: str, extra: str = "") -> argparse.ArgumentParser:
-        text += f" (needs the extra '{extra}')" if extra else ""
+        if extra:
+            text += f" (needs the extra '{extra}')"
         subparser = commands.add_parser(name, help=text, description=text)
         subparser.set_defaults(run=(module, name, extra))
         return subparser

@@ -35,7 +35,8 @@ def start(folder: Path | None, no_browser: bool, port: int | None) -> None:
     if folder is None and IN_CHECKOUT:
         folder = NOTEBOOKS
     else:
-        copy(folder := folder or Path("classification-course"))
+        folder = folder or Path("classification-course")
+        copy(folder)
     options = [f"--LabApp.default_url=/lab/tree/{lessons()[0].name}", LAB_OPTION, NO_DELAY]
     if no_browser:
         options.append("--no-browser")

@@ -18,8 +18,12 @@ from course_tools.locations import IN_CHECKOUT, PACKAGES, ROOT
 from course_tools.markers import HIDDEN_TESTS, MARK_SCHEME, has_region
 
 PROJECT = [
-    *("LICENSE", "Makefile", "pyproject.toml", "hatch_build.py"),
-    *("requirements.txt", "constraints.txt"),
+    "LICENSE",
+    "Makefile",
+    "pyproject.toml",
+    "hatch_build.py",
+    "requirements.txt",
+    "constraints.txt",
 ]
 _WEB_FOLDERS = [
     *("helpers/live/course-live", "helpers/own_data", "helpers/playground"),

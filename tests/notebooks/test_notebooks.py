@@ -1,8 +1,6 @@
 """What nbval cannot see: pictures, stored state, and the code blocks in the text."""
 
 import re
-import subprocess
-import sys
 
 import nbformat
 import pytest
@@ -45,14 +43,11 @@ def test_a_lesson_has_a_panel_and_describes_its_pictures(path):
 
 
 @pytest.mark.parametrize("path", [path for path in lessons()[1:] if path != OWN_DATA], ids=name)
-def test_the_scikit_learn_block_runs(path, tmp_path):
+def test_the_scikit_learn_block_runs(path):
     """The lesson on your own data prints its script instead, and has its own test of it."""
     code = "\n".join(re.findall(r"```python\n(.*?)```", prose(path), flags=re.S))
     assert "sklearn" in code and "assert" in code
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
+    exec(code, {})
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", lessons()[0]], ids=name)
