@@ -14,12 +14,13 @@ from helpers.validation import as_features, as_labels
 MOST_CLASSES = 4
 MOST_POINTS = 2000  # a kernel fit to so many takes seconds
 _SHAPE = 1.5  # width ÷ height, where the limits leave it open
+_MOST_SQUARES = 14  # of the grid, across the view
 
 
 def points(X: Any, y: Any) -> tuple[Array, Array]:
     if (X is None) != (y is None):
         raise ValueError("Give both X and y, or neither for an empty playground.")
-    if X is None or all(hasattr(part, "__len__") and not np.size(part) for part in (y, X)):
+    if X is None or (_is_empty(y) and _is_empty(X)):
         return np.empty((0, 2)), np.empty(0, int)
     X = as_features(X)
     if X.shape[1] != 2:
@@ -60,25 +61,26 @@ def classes(y: Array, names: Sequence[str] | Mapping[Any, str] | None) -> list[d
 
 def axes(X: Array, xlim: Any, ylim: Any) -> dict[str, Any]:
     """The limits, the ticks, and the decimals to which a point is placed."""
-    low, high = (X.min(axis=0), X.max(axis=0)) if len(X) else (np.zeros(2), np.zeros(2))
-    room = 0.15 * (high - low).max() or max(4.0, 1e-3 * np.abs(high).max())
-    limits = np.column_stack([low - room, high + room])
-    for row, (name, given) in enumerate({"xlim": xlim, "ylim": ylim}.items()):
-        if given is not None:
-            limits[row] = _limits(name, given)
-    width, height = np.ptp(limits, axis=1)
+    limits = _round_the_points(X)
+    if xlim is not None:
+        limits[0] = _limits("xlim", xlim)
+    if ylim is not None:
+        limits[1] = _limits("ylim", ylim)
+
     # An axis is only ever widened: to the usual shape if it is free, else just enough to be usable.
-    spans = (
-        max(width, height * (_SHAPE if xlim is None else 1)),
-        max(height, width / (_SHAPE if ylim is None else 3)),
-    )
-    limits += np.outer(np.subtract(spans, (width, height)), [-0.5, 0.5])
-    power = int(np.floor(np.log10(spans[0] / 8)))
-    tick = next(n * 10.0**power for n in (1, 2, 5, 10) if spans[0] / (n * 10.0**power) <= 14)
-    ticks = [np.arange(np.ceil(a / tick), np.floor(b / tick) + 1) * tick for a, b in limits]
+    narrowest = _SHAPE if xlim is None else 1
+    widest = _SHAPE if ylim is None else 3
+    width, height = np.ptp(limits, axis=1)
+    new_width = max(width, height * narrowest)
+    new_height = max(height, width / widest)
+    limits += np.outer([new_width - width, new_height - height], [-0.5, 0.5])
+
+    power = int(np.floor(np.log10(new_width / 8)))
+    round_steps = [digit * 10.0**power for digit in (1, 2, 5, 10)]
+    tick = min(step for step in round_steps if new_width / step <= _MOST_SQUARES)
     return {
         "limits": limits.tolist(),
-        "ticks": [[[at, f"{at + 0:.12g}".replace("-", "−")] for at in t.tolist()] for t in ticks],
+        "ticks": [_ticks(low, high, tick) for low, high in limits],
         "tick": tick,
         "decimals": 2 - power,
     }
@@ -90,17 +92,28 @@ def variable(name: Any) -> str:
     return name
 
 
+def _is_empty(values: Any) -> bool:
+    return hasattr(values, "__len__") and np.size(values) == 0
+
+
 def _at_least_two(labels: list[Any]) -> list[Any]:
-    if len(labels) != 1:
-        return labels or list(range(MOST_CLASSES))
-    spare = ("other", "another") if isinstance(labels[0], str) else (1, 0)
-    return [*labels, next(type(labels[0])(label) for label in spare if label != labels[0])]
+    if not labels:
+        return list(range(MOST_CLASSES))
+    if len(labels) > 1:
+        return labels
+    [only] = labels
+    if isinstance(only, str):
+        return [only, "another" if only == "other" else "other"]
+    second = 0 if only == 1 else 1
+    return [only, type(only)(second)]  # so that True is joined by False
 
 
 def _name(label: Any, labels: list[Any]) -> str:
     if isinstance(label, str | bool):
         return str(label)
-    return f"class {int(label):{'+' if -1 in labels else ''}d}".replace("-", "−")
+    if -1 in labels:
+        return f"class {int(label):+d}".replace("-", "−")
+    return f"class {int(label)}".replace("-", "−")
 
 
 def _palette_keys(labels: list[Any]) -> Sequence[Any]:
@@ -110,6 +123,23 @@ def _palette_keys(labels: list[Any]) -> Sequence[Any]:
         if len(markers) == len(labels) and markers <= set(map(marker, range(MOST_CLASSES))):
             return labels
     return range(len(labels))
+
+
+def _round_the_points(X: Array) -> Array:
+    """Low and high for each axis, with some room to spare."""
+    if not len(X):
+        X = np.zeros((1, 2))
+    low, high = X.min(axis=0), X.max(axis=0)
+    room = 0.15 * (high - low).max()
+    if room == 0:
+        room = max(4.0, 1e-3 * np.abs(high).max())
+    return np.column_stack([low - room, high + room])
+
+
+def _ticks(low: float, high: float, step: float) -> list[list[Any]]:
+    """Each multiple of the step, with its text."""
+    places = np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
+    return [[place, f"{place:z.12g}".replace("-", "−")] for place in places.tolist()]
 
 
 def _limits(name: str, given: Any) -> Array:

@@ -27,7 +27,9 @@ _latest: dict[str, _Run] = {}  # by the cell's id
 def resume(work: Work) -> dict[str, Any] | None:
     """Carries on with the running cell's work. Returns the place where a view should keep it."""
     shell = _shell()
-    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
+    if not hasattr(shell, "kernel"):
+        return None
+    request = shell.kernel.get_parent()
     metadata = request.get("metadata", {})
     if not (cell := metadata.get("cellId")):
         return None
@@ -51,8 +53,10 @@ def _shell() -> Any:
 
 def _run(cell: str, request: str) -> _Run:
     last = _latest.get(cell)
-    if last is None or last.request != request:
-        _latest[cell] = _Run(request, [], last.works if last else [])
+    if last is None:
+        _latest[cell] = _Run(request, works=[], earlier=[])
+    elif last.request != request:
+        _latest[cell] = _Run(request, works=[], earlier=last.works)
     return _latest[cell]
 
 

@@ -24,7 +24,8 @@ def starting_settings(
     for name, value in settings.items():
         one_of(name, value, tuple(CHOICES[name]))
     C = positive_number("C", C, allow_infinity=True)
-    settings |= {"C": HARD if np.isinf(C) else C, "gamma": positive_number("gamma", gamma)}
+    settings["C"] = HARD if np.isinf(C) else C
+    settings["gamma"] = positive_number("gamma", gamma)
     weights = {} if class_weight is None else class_weight
     if not isinstance(weights, Mapping) or any(label not in labels for label in weights):
         raise ValueError(
@@ -40,9 +41,11 @@ def offered_controls(
     wanted: Sequence[str] | None, settings: Mapping[str, Any], classes: list[dict[str, Any]]
 ) -> list[dict[str, Any]]:
     """Each has the setting that it changes, a label, and its positions as (value, text)."""
-    if isinstance(wanted, str) or not (wanted is None or np.iterable(wanted)):
+    if wanted is None:
+        wanted = _NAMES
+    if isinstance(wanted, str) or not np.iterable(wanted):
         raise ValueError(f"controls must be a list, such as ['C', 'kernel'], not {wanted!r}.")
-    wanted = _NAMES if wanted is None else list(wanted)
+    wanted = list(wanted)
     for name in wanted:
         one_of("control", name, _NAMES)
 
@@ -74,11 +77,9 @@ def unused(settings: Mapping[str, Any]) -> list[str]:
 def title(settings: Mapping[str, Any]) -> str:
     """The model in words, since a lesson may leave out the controls that would show it."""
     parts = [CHOICES["model"][settings["model"]]]
-    parts += [
-        f"{CHOICES[name][settings[name]]} {name}"
-        for name in ("loss", "kernel")
-        if name not in unused(settings)
-    ]
+    for name in ("loss", "kernel"):
+        if name not in unused(settings):
+            parts.append(f"{CHOICES[name][settings[name]]} {name}")
     parts.append(f"C = {text(settings['C'])}")
     if "gamma" not in unused(settings):
         parts.append(f"γ = {text(settings['gamma'])}")

@@ -87,7 +87,8 @@ class Playground:
 
         # Always of the start, so that a stored output never gives away somebody's construction.
         data, metadata = still_bundle(self._setup, scene(self._setup, self._state))
-        data["text/plain"], metadata["course_playground"] = repr(self), self._opening()
+        data["text/plain"] = repr(self)
+        metadata["course_playground"] = self._opening()
         return with_stand_in(self._widget, data, metadata)
 
     def _opening(self) -> str:

@@ -18,16 +18,18 @@ class Shapes:
     """Lines are exact, and curves are traced on a grid. Both run a little past the view."""
 
     def __init__(self, fit: Fit, axes: Mapping[str, Any]) -> None:
-        self._fit, self._decimals = fit, axes["decimals"] + 2
+        self._decimals = axes["decimals"] + 2
         (left, right), (bottom, top) = axes["limits"]
         self._view = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
         cell = (right - left) / _COLUMNS
         self._frame = self._view + 2 * cell * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         self._linear = all(hasattr(part, "coef_") for part in fit.parts.values())
         if self._linear:
-            models = [*fit.parts.values()] or [fit.model]
+            models = getattr(fit.model, "estimators_", [fit.model])
             lines = np.vstack([np.column_stack([m.coef_, m.intercept_]) for m in models])
-            self._scores = (lines if len(lines) > 1 else np.vstack([-lines, lines])).T
+            if len(lines) == 1:
+                lines = np.vstack([-lines, lines])
+            self._scores = lines.T
         else:
             sides = [
                 np.arange(low - 2 * cell, high + 3 * cell, cell) for low, high in axes["limits"]
@@ -46,7 +48,8 @@ class Shapes:
             return self._shape(*self._trace(leads)) if in_view else []
         whole, seen = self._frame, self._view
         for lead in leads.T:
-            whole, seen = (cut(polygon, lead[:2], lead[2])[0] for polygon in (whole, seen))
+            whole, _ = cut(whole, lead[:2], lead[2])
+            seen, _ = cut(seen, lead[:2], lead[2])
         return self._shape(whole) if len(seen) else []
 
     def everywhere(self) -> Shape:

@@ -26,6 +26,13 @@ def still_bundle(
     shown: Mapping[str, Any],
     advice: str = "Run the cell to move the points",
 ) -> tuple[dict[str, Any], dict[str, Any]]:
+    figure = still_figure(setup, shown, advice)
+    png = BytesIO()
+    figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
+    return picture_bundle(png.getvalue(), figure, f"{setup['alt']} {shown['summary']}")
+
+
+def still_figure(setup: Mapping[str, Any], shown: Mapping[str, Any], advice: str) -> Figure:
     (left, right), (bottom, top) = setup["axes"]["limits"]
     height = np.clip(0.9 + 5.2 * (top - bottom) / (right - left), 3.6, 4.4)
     figure = Figure((8.4, height), layout="constrained")
@@ -36,9 +43,7 @@ def still_bundle(
     side.set_title(advice, style="italic")
     _write_numbers(side, setup["classes"], shown)
     side.legend(*plane.get_legend_handles_labels(), loc="lower left", borderpad=0, fontsize=9)
-    png = BytesIO()
-    figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
-    return picture_bundle(png.getvalue(), figure, f"{setup['alt']} {shown['summary']}")
+    return figure
 
 
 def _draw_plane(ax: Axes, classes: list[dict[str, Any]], shown: Mapping[str, Any]) -> None:
@@ -64,7 +69,8 @@ def _draw_plane(ax: Axes, classes: list[dict[str, Any]], shown: Mapping[str, Any
         slack = [[point[:2], end] for point, end in zip(shown["points"], margin["ends"]) if end]
         stroke(slack, PURPLE, 1, "-")
         for key, label, look in _RINGS:
-            if (ringed := table[np.flatnonzero(margin[key]), :2]).size:
+            ringed = table[np.flatnonzero(margin[key]), :2]
+            if len(ringed):
                 ax.plot(*ringed.T, ls="", marker="o", ms=1.8 * size, mew=0.7, label=label, **look)
     if shown["notes"]:
         note(ax, plain("\n".join(fill(text, 64) for text in shown["notes"])))
@@ -73,8 +79,10 @@ def _draw_plane(ax: Axes, classes: list[dict[str, Any]], shown: Mapping[str, Any
 def _write_numbers(ax: Axes, classes: list[dict[str, Any]], shown: Mapping[str, Any]) -> None:
     ax.set(xlim=(0, 1), ylim=(15, -0.5))
     ax.set_axis_off()
-    rows = [("", "points", "recall"), *zip(map(_name, classes), shown["counts"], shown["recall"])]
-    rows += [("", "", ""), *((name, "", value) for name, value in shown["numbers"])]
+    rows = [("", "points", "recall")]
+    rows += zip(map(_name, classes), shown["counts"], shown["recall"])
+    rows.append(("", "", ""))
+    rows += [(name, "", value) for name, value in shown["numbers"]]
     for row, cells in enumerate(rows):
         for x, text, align in zip((0.1, 0.74, 1), cells, ("left", "right", "right")):
             ax.text(x, row + 0.3, text, ha=align, va="center")

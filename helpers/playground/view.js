@@ -27,7 +27,9 @@ function make(tag, attributes = {}, ...children) {
 
 const marker = (look) => make("path", { class: "pg-marker", d: MARKERS[look.marker], fill: look.colour });
 const icon = (...parts) => make("svg", { class: "pg-icon", viewBox: "-9 -9 18 18", "aria-hidden": true }, ...parts);
-const signed = (number) => String(+number.toPrecision(6)).replace("-", "−");
+const clamp = (number, low, high) => Math.max(low, Math.min(high, number));
+const rounded = (number, digits) => Number(number.toPrecision(digits));
+const signed = (number) => String(rounded(number, 6)).replace("-", "−");
 const unique = () => Math.random().toString(36).slice(2);
 
 // A step [at, count, points] puts those points in place of `count` points from `at`.
@@ -37,7 +39,8 @@ const samePoint = (a, b) => a.every((value, i) => value === b[i]);
 // The smallest step from one list of points to another.
 function stepBetween(from, to) {
   const most = Math.min(from.length, to.length);
-  let head = 0, tail = 0;
+  let head = 0;
+  let tail = 0;
   while (head < most && samePoint(from[head], to[head])) head++;
   while (head + tail < most && samePoint(from.at(-1 - tail), to.at(-1 - tail))) tail++;
   return [head, from.length - head - tail, to.slice(head, to.length - tail)];
@@ -70,7 +73,10 @@ function slider(label, texts, choose) {
 // The picture: it turns between pixels and coordinates, and draws what it is given.
 function plane({ axes, classes }, counts) {
   const [[left, right], [bottom, top]] = axes.limits;
-  const [grid, fit, slack, ...clouds] = [0, 1, 2, ...classes].map(() => make("g"));
+  const grid = make("g");
+  const fit = make("g");
+  const slack = make("g");
+  const clouds = classes.map(() => make("g"));
   const rarestOnTop = [...counts.keys()].sort((j, k) => counts[k] - counts[j]).map((k) => clouds[k]);
   const dots = [];
   const cross = make("path", { class: "pg-cross", d: "M-12 0h8m8 0h8M0-12v8m0 8v8" });
@@ -83,23 +89,22 @@ function plane({ axes, classes }, counts) {
   function resize(width) {
     scale = width / (right - left);
     const [across, up] = axes.ticks;
-    const rules = [...across.map(([x]) => [[x, bottom], [x, top]]), ...up.map(([y]) => [[left, y], [right, y]])];
+    const uprights = across.map(([x]) => [[x, bottom], [x, top]]);
+    const levels = up.map(([y]) => [[left, y], [right, y]]);
     const height = (top - bottom) * scale;
-    const text = (words, x, y, anchor) => make("text", { x, y, "text-anchor": anchor }, words);
-    const clear = (at, length) => at > 20 && at < length - 24;
-    grid.replaceChildren(
-      make("path", { class: "pg-grid", d: path(rules) }),
-      ...across.flatMap(([x, words]) => {
-        const [at] = pixel([x, 0]);
-        return clear(at, width) ? text(words, at, height - 4, "middle") : [];
-      }),
-      ...up.flatMap(([y, words]) => {
-        const [, at] = pixel([0, y]);
-        return clear(at, height) ? text(words, 4, at + 4, "start") : [];
-      }),
-      text("x₁", width - 4, height - 4, "end"),
-      text("x₂", 4, 12, "start"),
-    );
+    const write = (words, x, y, anchor) => grid.append(make("text", { x, y, "text-anchor": anchor }, words));
+    const clearOfCorners = (at, length) => at > 20 && at < length - 24;
+    grid.replaceChildren(make("path", { class: "pg-grid", d: path([...uprights, ...levels]) }));
+    for (const [x, words] of across) {
+      const [at] = pixel([x, 0]);
+      if (clearOfCorners(at, width)) write(words, at, height - 4, "middle");
+    }
+    for (const [y, words] of up) {
+      const [, at] = pixel([0, y]);
+      if (clearOfCorners(at, height)) write(words, 4, at + 4, "start");
+    }
+    write("x₁", width - 4, height - 4, "end");
+    write("x₂", 4, 12, "start");
   }
 
   function drawFit({ regions, lines }, margin) {
@@ -116,7 +121,8 @@ function plane({ axes, classes }, counts) {
     const pixels = (right - left) * (top - bottom) * scale ** 2;
     node.classList.toggle("pg-crowded", pixels < 1400 * points.length);
     points.forEach((point, i) => {
-      const dot = (dots[i] ??= make("g", { class: "pg-point" }));
+      dots[i] ??= make("g", { class: "pg-point" });
+      const dot = dots[i];
       if (dot.point?.[2] !== point[2]) {
         dot.replaceChildren(make("circle", { r: 9.5 }), marker(classes[point[2]]));
         clouds[point[2]].append(dot);
@@ -147,8 +153,8 @@ function plane({ axes, classes }, counts) {
   // The nearest place in view that is a whole number of steps from the origin.
   const snap = (place, step) =>
     axes.limits.map(([low, high], i) => {
-      const steps = Math.max(Math.ceil(low / step), Math.min(Math.floor(high / step), Math.round(place[i] / step)));
-      return +(steps * step).toPrecision(14);
+      const steps = clamp(Math.round(place[i] / step), Math.ceil(low / step), Math.floor(high / step));
+      return rounded(steps * step, 14);
     });
 
   const centre = snap([(left + right) / 2, (bottom + top) / 2], axes.tick);
@@ -163,12 +169,14 @@ function results({ classes }, scene, margin) {
   const numbers = scene.numbers.map(([name, value]) => make("div", {}, make("span", {}, name), ` ${value}`));
   const stroke = (kind) => make("path", { class: kind, d: "M-9 0H9", stroke: "currentColor" });
   const ring = (kind) => make("g", { class: `pg-point ${kind}` }, make("circle", { r: 7 }));
-  const key = [
-    scene.lines.length && [stroke("pg-line"), "one class against the rest"],
-    margin && [stroke("pg-edge"), scene.margins.length > 1 ? `margin of ${classes[margin.class].name}` : "margin"],
-    margin && [ring("pg-support"), "support vector"],
-    margin && [ring("pg-support pg-paying"), "with slack"],
-  ].filter(Boolean);
+  const key = [];
+  if (scene.lines.length) key.push([stroke("pg-line"), "one class against the rest"]);
+  if (margin) {
+    const name = scene.margins.length > 1 ? `margin of ${classes[margin.class].name}` : "margin";
+    key.push([stroke("pg-edge"), name]);
+    key.push([ring("pg-support"), "support vector"]);
+    key.push([ring("pg-support pg-paying"), "with slack"]);
+  }
   return [
     make("div", { class: "pg-title" }, scene.title.replaceAll(" = ", "\u00a0=\u00a0")),
     make("table", {}, make("tr", {}, ...heads), ...perClass),
@@ -187,11 +195,18 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
   const picture = plane(setup, scene.counts);
   const fineStep = 10 ** -axes.decimals;
   let { points, settings, steps = { undo: [], redo: [] } } = scene; // replaced, never changed in place
-  let chosen = 0, picked = null, cursor = picture.centre;
-  let drag = null, nudging = false, unkept = false;
   let { news, edits = 0 } = scene;
+  let chosen = 0; // the class of new points
+  let picked = null; // the place in `points` of the point in hand
+  let cursor = picture.centre;
+  let drag = null;
+  let nudging = false;
   let beforeEdit; // the points, as they were before the edit that a drag or a nudge goes on with
-  let ticket = null, behind = false, copyWanted = false, announcement;
+  let unkept = false;
+  let ticket = null; // of the request that is out
+  let behind = false; // whether the state has changed since that request
+  let copyWanted = false;
+  let announcement;
 
   const button = (text, onclick) => make("button", { type: "button", onclick }, text);
   const palette = choice("Class of new points", classes.map((look) => [icon(marker(look)), look.name]), choose);
@@ -200,7 +215,7 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     relabel: button("Change class", relabel),
     undo: button("Undo", undo),
     redo: button("Redo", redo),
-    clear: button("Clear", () => points.length && edit([], null, "Cleared.")),
+    clear: button("Clear", clear),
     reset: button("Reset", reset),
     copy: button("Copy as code", copy),
   };
@@ -210,7 +225,8 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
       drawControls();
       changed();
     };
-    const { node, set } = (kind === "slider" ? slider : choice)(label, positions.map(([, text]) => [text]), change);
+    const build = kind === "slider" ? slider : choice;
+    const { node, set } = build(label, positions.map(([, text]) => [text]), change);
     const name = k === undefined ? [label] : [icon(marker(classes[k])), "weight"];
     const row = make("div", { class: "pg-control" }, make("span", { "aria-hidden": true }, ...name), node);
     const at = () => positions.findIndex(([value]) => value === settings[setting]);
@@ -223,7 +239,8 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     picture.node,
     notes,
   );
-  const [hint, figures] = ["pg-hint", "pg-results"].map((name) => make("div", { class: name }));
+  const hint = make("div", { class: "pg-hint" });
+  const figures = make("div", { class: "pg-results" });
   const voice = make("div", { class: "pg-voice", role: "status" });
   const code = make("textarea", { readonly: "", hidden: "", rows: 7, wrap: "off", "aria-label": "The points as code" });
   const root = make(
@@ -249,7 +266,9 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
   }
 
   function changed() {
-    [news, unkept, edits] = ["", true, edits + 1];
+    news = "";
+    unkept = true;
+    edits += 1;
     if (!drag) keepWork();
     ask();
     drawPoints();
@@ -270,7 +289,8 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     } else if (ticket === null) {
       // Another view of the same playground has changed it, or a pasted answer has.
       ({ points, settings, steps, edits, news } = scene);
-      [picked, drag] = [null, null];
+      picked = null;
+      drag = null;
     }
     draw();
   }
@@ -294,7 +314,9 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
   }
 
   function change(next, pick, said) {
-    [points, picked, nudging] = [next, pick, false];
+    points = next;
+    picked = pick;
+    nudging = false;
     if (picked !== null) cursor = points[picked].slice(0, 2);
     if (said) voice.textContent = said;
     changed();
@@ -305,7 +327,13 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
   }
 
   function move(place, continuing) {
-    (continuing ? continueEdit : edit)(points.with(picked, [...place, points[picked][2]]), picked);
+    const next = points.with(picked, [...place, points[picked][2]]);
+    if (continuing) continueEdit(next, picked);
+    else edit(next, picked);
+  }
+
+  function clear() {
+    if (points.length) edit([], null, "Cleared.");
   }
 
   function remove() {
@@ -342,7 +370,9 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     if (atStart()) return;
     settings = start.settings;
     drawControls();
-    (samePoints(points, start.points) ? change : edit)(start.points, null, "Back at the start.");
+    const said = "Back at the start.";
+    if (samePoints(points, start.points)) change(start.points, null, said);
+    else edit(start.points, null, said);
   }
 
   function choose(k) {
@@ -351,9 +381,26 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
   }
 
   function pick(i) {
-    [picked, nudging, news] = [i, false, ""];
+    picked = i;
+    nudging = false;
+    news = "";
     if (i !== null) cursor = points[i].slice(0, 2);
     drawPoints();
+  }
+
+  function pickNext() {
+    if (!points.length) return;
+    pick(picked === null ? 0 : (picked + 1) % points.length);
+  }
+
+  function pickPrevious() {
+    if (!points.length) return;
+    pick(picked === null || picked === 0 ? points.length - 1 : picked - 1);
+  }
+
+  function addOrLetGo() {
+    if (picked === null) add(cursor, null);
+    else pick(null);
   }
 
   async function copy() {
@@ -383,7 +430,8 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     if (event.button !== 0 || !event.isPrimary) return;
     stage.setPointerCapture(event.pointerId);
     stage.classList.remove("pg-keys");
-    const [hit, [x, y]] = [picture.nearest(points, event, reach(event)), picture.under(event)];
+    const hit = picture.nearest(points, event, reach(event));
+    const [x, y] = picture.under(event);
     drag = { from: event, moved: false, offset: [0, 0], tap: hit === null && event.pointerType !== "mouse" };
     if (hit !== null) {
       drag.offset = [points[hit][0] - x, points[hit][1] - y];
@@ -394,39 +442,54 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     }
   });
   stage.addEventListener("pointermove", (event) => {
-    if (!drag) return stage.classList.toggle("pg-over", picture.nearest(points, event, reach(event)) !== null);
+    if (!drag) {
+      stage.classList.toggle("pg-over", picture.nearest(points, event, reach(event)) !== null);
+      return;
+    }
     if (drag.tap || picked === null || event.pointerId !== drag.from.pointerId) return;
     const travel = Math.hypot(event.clientX - drag.from.clientX, event.clientY - drag.from.clientY);
     if (!drag.moved && travel < 3) return; // a click is never perfectly still
     move(placed(event, drag.offset), drag.moved);
     drag.moved = true;
   });
-  stage.addEventListener("pointerup", (event) => drag?.tap && event.isPrimary && add(placed(drag.from)));
+  stage.addEventListener("pointerup", (event) => {
+    if (drag?.tap && event.isPrimary) add(placed(drag.from));
+  });
   stage.addEventListener("lostpointercapture", (event) => {
     if (!event.isPrimary) return;
     drag = null;
     keepWork();
   });
-  stage.addEventListener("touchstart", (event) => drag && !drag.tap && event.preventDefault(), { passive: false });
+  function holdPageStill(event) {
+    if (drag && !drag.tap) event.preventDefault();
+  }
+  stage.addEventListener("touchstart", holdPageStill, { passive: false });
   // Shift and a click would otherwise select a range of the notebook's cells.
-  stage.addEventListener("mousedown", (event) => event.shiftKey && event.stopPropagation());
+  stage.addEventListener("mousedown", (event) => {
+    if (event.shiftKey) event.stopPropagation();
+  });
 
   // Keyboard
 
+  // What a key does, or nothing if it is not the playground's.
   function action({ key, keyCode, target, shiftKey, ctrlKey, metaKey, altKey }) {
     // Unlike `key`, this is the Latin letter under Caps Lock, and on a Greek or Cyrillic keyboard.
     const letter = String.fromCharCode(keyCode);
     if (altKey || target === code) return;
-    if (ctrlKey || metaKey) return { Z: shiftKey ? redo : undo, Y: redo }[letter];
-    if (letter === "N") return () => points.length && pick(((picked ?? -1) + 1) % points.length);
-    if (letter === "P") return () => points.length && pick((picked || points.length) - 1);
+    if (ctrlKey || metaKey) {
+      if (letter === "Z") return shiftKey ? redo : undo;
+      if (letter === "Y") return redo;
+      return;
+    }
+    if (letter === "N") return pickNext;
+    if (letter === "P") return pickPrevious;
     if (letter === "C") return relabel;
     if (key === "Delete" || key === "Backspace") return remove;
-    if (key === "Escape") return picked !== null && (() => pick(null));
-    if (/^\d$/.test(key)) return classes[key - 1] && (() => choose(key - 1));
+    if (key === "Escape" && picked !== null) return () => pick(null);
+    if (/^\d$/.test(key) && classes[key - 1]) return () => choose(key - 1);
     if (target !== stage) return; // buttons and sliders have their own use for the rest
     if (key in ARROWS) return () => nudge(ARROWS[key], shiftKey ? axes.tick : axes.tick / 10);
-    if (key === " " || (key === "Enter" && !shiftKey)) return () => (picked === null ? add(cursor, null) : pick(null));
+    if (key === " " || (key === "Enter" && !shiftKey)) return addOrLetGo;
   }
 
   function nudge([dx, dy], step) {
@@ -445,7 +508,8 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     voice.textContent = "";
     act();
     drawPoints();
-    voice.textContent ||= describe() ?? `Cursor at ${cursor.map(signed).join(", ")}, for ${classes[chosen].name}.`;
+    if (voice.textContent) return; // the action has said what it did
+    voice.textContent = describe() ?? `Cursor at ${cursor.map(signed).join(", ")}, for ${classes[chosen].name}.`;
   });
   // A notebook would take a slider's arrows, and cut or convert the cell on a stray letter or digit.
   // It still gets the keys that run and save.
@@ -467,17 +531,21 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
 
   // The scene may be a step behind. Its marks hold for the point in hand, and for those unmoved.
   function mark(point, i) {
-    const [svm, fitted] = [margin(), scene.points[i]];
-    const same = fitted && (i === picked || fitted.every((value, j) => value === point[j]));
-    return svm && same ? { alpha: svm.alpha[i], slack: svm.slack[i], end: svm.ends[i] } : null;
+    const svm = margin();
+    const fitted = scene.points[i];
+    if (!svm || !fitted) return null;
+    if (i !== picked && !samePoint(fitted, point)) return null;
+    return { alpha: svm.alpha[i], slack: svm.slack[i], end: svm.ends[i] };
   }
 
   function describe() {
     if (picked === null) return null;
     const [x, y, k] = points[picked];
     const svm = mark(points[picked], picked);
-    const role = svm ? `: slack ξ = ${svm.slack}${svm.alpha === null ? "" : `, α = ${svm.alpha}`}` : "";
-    return `Point ${picked + 1}, ${classes[k].name}, at (${signed(x)}, ${signed(y)})${role}.`;
+    const where = `Point ${picked + 1}, ${classes[k].name}, at (${signed(x)}, ${signed(y)})`;
+    if (!svm) return `${where}.`;
+    if (svm.alpha === null) return `${where}: slack ξ = ${svm.slack}.`;
+    return `${where}: slack ξ = ${svm.slack}, α = ${svm.alpha}.`;
   }
 
   function drawPoints() {

@@ -31,8 +31,10 @@ class PlaygroundWidget(AnyWidget):
         self.on_msg(self._answer)
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        self._work.state, self._work.steps = request["state"], request["steps"]
-        self._work.edits, self._work.news = request["edits"], ""
+        self._work.state = request["state"]
+        self._work.steps = request["steps"]
+        self._work.edits = request["edits"]
+        self._work.news = ""
         self._show(request["ticket"])
 
     def _show(self, ticket: str = "") -> None:

@@ -22,10 +22,13 @@ class Work:
     """`start` and `state` each hold points and settings. `news` tells a learner of a surprise."""
 
     def __init__(self, setup: Mapping[str, Any], start: dict[str, Any]) -> None:
-        self.setup, self.start, self.state = setup, start, dict(start)
+        self.setup = setup
+        self.start = start
+        self.state = dict(start)
         self.labels = [each["label"] for each in setup["classes"]]
         self.steps: dict[str, list[Any]] = {"undo": [], "redo": []}
         self.edits = 0  # how many a view has made, which tells the newer of two copies
+        # What the cell started with, and the last answer that was opened, to tell when they change.
         self.origin = {
             "points": _checksum(start["points"]),
             "settings": start["settings"],
@@ -55,13 +58,16 @@ class Work:
         }
         settings = self._settings(origin["settings"], state["settings"])
         same_start = origin["points"] == self.origin["points"]
-        self.origin["answer"], self.edits = origin["answer"], int(edits)
-        self.state, self.steps = {"points": points, "settings": settings}, steps
+        self.edits = int(edits)
+        self.origin["answer"] = origin["answer"]
+        self.state = {"points": points, "settings": settings}
+        self.steps = steps
         if same_start or points == self.start["points"]:
             if self.state != self.start:
                 self.news = "This is as you left it. Reset goes back to the start."
         elif _checksum(points) == origin["points"] and not steps["undo"]:  # nothing was placed
-            self.state["points"], self.steps["redo"] = self.start["points"], []
+            self.state["points"] = self.start["points"]
+            self.steps["redo"] = []
         else:
             self._replace(self.start["points"])
             self.news = "The cell now starts with other points. Undo brings yours back."
@@ -77,9 +83,10 @@ class Work:
         """A control stays where it was left, unless the cell now starts it somewhere else."""
         settings = dict(self.start["settings"])
         for control in self.setup["controls"]:
-            name, values = control["setting"], [value for value, _ in control["positions"]]
+            name = control["setting"]
+            values = [value for value, _ in control["positions"]]
             if name in started and started[name] == settings[name] and left[name] in values:
-                settings[name] = values[values.index(left[name])]
+                settings[name] = values[values.index(left[name])]  # JavaScript wrote 1.0 as 1
         return settings
 
     def show_answer(self, answer: Any) -> None:

@@ -22,7 +22,8 @@ def normal_cdf(z: ArrayLike) -> Array:
 
 def positive_rates(w: ArrayLike, b: ArrayLike, d: float) -> tuple[float, float]:
     """The false and true positive rates of the rule w·x + b > 0 on `datasets.two_blobs`."""
-    w, intercept = np.ravel(w), np.ravel(b)[0]
+    w = np.ravel(w)
+    intercept = np.ravel(b)[0]
     if not w.any():
         return float(intercept > 0), float(intercept > 0)
     at_centres = w[0] * np.array([-d / 2, d / 2]) + intercept
@@ -36,7 +37,8 @@ def class_recall(W: Array, b: Array, j: int, centre: Array) -> float:
     That region is convex, so a ray from the centre meets it in one stretch. The share of the
     cloud further than r from its centre is exp(-r²/2), which leaves only a mean over the rays.
     """
-    lead_W, lead_b = np.delete(W[j] - W, j, axis=0), np.delete(b[j] - b, j)
+    lead_W = np.delete(W[j] - W, j, axis=0)
+    lead_b = np.delete(b[j] - b, j)
     growth = lead_W @ _RAYS
     tie = np.maximum(0, -(lead_W @ centre + lead_b)[:, None] / growth)
     enters = np.where(growth > 0, tie, 0).max(axis=0)

@@ -9,14 +9,7 @@ from helpers import LogisticRegression, datasets, plots, splits
 from helpers.sliders import Panel, Readout, Slider
 
 _POSITIONS = [quarter / 4 for quarter in range(-4, 7)]
-_RING: dict[str, Any] = {
-    "ls": "none",
-    "marker": "o",
-    "mfc": "none",
-    "mec": plots.INK,
-    "ms": 8,
-    "mew": 0.6,
-}
+_RING: dict[str, Any] = {"ls": "", "marker": "o", "mfc": "none", "mec": plots.INK, "mew": 0.6}
 
 
 class YourLine(Panel):
@@ -39,14 +32,14 @@ class YourLine(Panel):
         self.plane.set(xlabel="bill length (sd)", ylabel="flipper length (sd)")
         self.plane.set_title("Put the Adelies on the left and the Chinstraps on the right")
         plots.points(self.plane, self.X, self.species, ms=4)
-        self.plane.plot([], [], label="on the wrong side", **_RING)
+        self.plane.plot([], [], label="on the wrong side", ms=8, **_RING)
         plots.legend(figure)
 
     def draw(self, position: float, tilt: int) -> Readout:
         w = np.array([1, -np.tan(np.radians(tilt))])
         wrong = (self.X @ w > position) != (self.species == "Chinstrap")
         plots.line(self.plane, w, -position)
-        self.plane.plot(*self.X[wrong].T, **_RING)
+        self.plane.plot(*self.X[wrong].T, ms=8, **_RING)
         fitted = LogisticRegression().fit(self.X, self.species).predict(self.X)
         mistakes = {"your line": wrong.sum(), "a fitted line": np.sum(fitted != self.species)}
         return {f"mistakes in {len(wrong)} birds": mistakes}

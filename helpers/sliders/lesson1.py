@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 
 from helpers import LogisticRegression, OneVsRest, plots
 from helpers.sliders import Panel, Readout, Slider, log_steps, three_clouds
-from helpers.sliders.exact_rates import class_recall
 
 _XLIM = (-8.5, 8.5)
 
@@ -46,14 +45,7 @@ class MiddleClass(Panel):
         plots.points(self.plane, X, y, ms=3.5)
         row = np.linspace((_XLIM[0], 0), (_XLIM[1], 0), 171)
         for j, part in enumerate(model.estimators_):
-            look = {
-                "color": plots.colour(j),
-                "marker": plots.marker(j),
-                "markevery": (17, 34),
-                "ms": 5,
-            }
-            self.profile.plot(row[:, 0], part.predict_proba(row)[:, 1], ls="-", **look)
-        W = np.vstack([part.coef_ for part in model.estimators_])
-        b = np.concatenate([part.intercept_ for part in model.estimators_])
-        found = [class_recall(W, b, j, np.array([(j - 1) * d, 0])) for j in range(3)]
-        return {"recall on fresh points": dict(zip(three_clouds.NAMES, found))}
+            p = part.predict_proba(row)[:, 1]
+            look = {"color": plots.colour(j), "marker": plots.marker(j), "markevery": (17, 34)}
+            self.profile.plot(row[:, 0], p, ls="-", ms=5, **look)
+        return {"recall on fresh points": three_clouds.recalls(model, d)}

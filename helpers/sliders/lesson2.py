@@ -17,10 +17,10 @@ from helpers.arrays import Array
 from helpers.sliders import Choice, Panel, Readout, Slider
 from helpers.sliders.exact_rates import normal_cdf, positive_rates
 
-_D = 2.0
+_DISTANCE = 2.0  # between the centres of the clouds
 _ROW = "on unlimited test rows"
 _VIEW = np.array([(-5, -4), (-5, 4), (5, -4), (5, 4)])  # the corners of the plane
-_WITH_ONE_ROW = {
+_WITH_ONE_RARE_ROW = {
     "SMOTE": "SMOTE needs two rare rows",
     "attribute-wise": "one row can only be copied",
 }
@@ -44,10 +44,12 @@ class _TwoClouds(Panel):
 
     def _draw_boundary(self, w: Array, b: float, remark: str = "") -> None:
         plots.line(self.plane, w, b)
-        sides = set(_VIEW @ w + b > 0)
-        notes = [remark, "boundary out of sight" if len(sides) == 1 else ""]
-        if any(notes):
-            plots.note(self.plane, "\n".join(filter(None, notes)))
+        notes = [remark] if remark else []
+        flagged = _VIEW @ w + b > 0
+        if flagged.all() or not flagged.any():
+            notes.append("boundary out of sight")
+        if notes:
+            plots.note(self.plane, "\n".join(notes))
 
 
 def _precision(fpr: Array | float, recall: Array | float, share: float) -> Array:
@@ -56,7 +58,7 @@ def _precision(fpr: Array | float, recall: Array | float, share: float) -> Array
 
 def _roc_curve(w: Array) -> tuple[Array, Array]:
     """The FPR and the recall as the boundary slides across both clouds."""
-    gap = _D * w[0] / np.linalg.norm(w)  # between the centres, along w
+    gap = _DISTANCE * w[0] / np.linalg.norm(w)  # between the centres, along w
     depth = np.linspace(-7, 7, 281)  # of the rare centre on the positive side
     return normal_cdf(depth - gap), normal_cdf(depth)
 
@@ -85,15 +87,17 @@ class RatioAndThreshold(_TwoClouds):
         plots.legend(figure)
 
     def draw(self, rare: int, threshold: float) -> Readout:
-        X, y = datasets.two_blobs(1000, rare, _D)
-        model, share = LogisticRegression().fit(X, y), y.mean()
-        w, b = model.coef_[0], model.intercept_[0] - np.log(threshold / (1 - threshold))
+        X, y = datasets.two_blobs(1000, rare, _DISTANCE)
+        share = y.mean()
+        model = LogisticRegression().fit(X, y)
+        w = model.coef_[0]
+        b = model.intercept_[0] - np.log(threshold / (1 - threshold))
         self._draw_rows(X, y, ms=2.5)
         self._draw_boundary(w, b)
 
         fpr_curve, recall_curve = _roc_curve(w)
         precision_curve = _precision(fpr_curve, recall_curve, share)
-        fpr, recall = positive_rates(w, b, _D)
+        fpr, recall = positive_rates(w, b, _DISTANCE)
         precision = float(_precision(fpr, recall, share))
         self.roc.plot(fpr_curve, recall_curve, "-", color=plots.INK)
         self.pr.plot(recall_curve, precision_curve, "-", color=plots.INK)
@@ -113,15 +117,15 @@ class RatioAndThreshold(_TwoClouds):
 
 
 def _resample(sampler: str, X: Array, y: Array) -> tuple[Array, Array]:
-    if sampler == "SMOTE":
-        neighbours = min(5, y.sum() - 1)
-        return smote(X, y, k=neighbours) if neighbours else (X, y)
-    samplers = {
-        "undersample": undersample,
-        "duplicate": oversample,
-        "attribute-wise": sample_attributes,
-    }
-    return samplers[sampler](X, y) if sampler in samplers else (X, y)
+    if sampler == "undersample":
+        return undersample(X, y)
+    if sampler == "duplicate":
+        return oversample(X, y)
+    if sampler == "attribute-wise":
+        return sample_attributes(X, y)
+    if sampler == "SMOTE" and y.sum() > 1:
+        return smote(X, y, k=min(5, y.sum() - 1))
+    return X, y
 
 
 class Samplers(_TwoClouds):
@@ -149,21 +153,24 @@ class Samplers(_TwoClouds):
         plots.legend(figure, columns=5)
 
     def draw(self, sampler: str, rare: int) -> Readout:
-        X, y = datasets.two_blobs(500, rare, _D)
+        X, y = datasets.two_blobs(500, rare, _DISTANCE)
         X_new, y_new = _resample(sampler, X, y)
-        model, share, m = LogisticRegression().fit(X_new, y_new), y.mean(), len(y)
+        model = LogisticRegression().fit(X_new, y_new)
+        share = y.mean()
+        m = len(y)  # a sampler puts the rows that it adds after these
         plots.points(
             self.plane, X_new[m:], y_new[m:], mfc="none", mec=plots.colour(1), ms=9, alpha=0.6
         )
         self._draw_rows(X_new[:m], y_new[:m], ms=3)
         w, b = model.coef_[0], model.intercept_[0]
-        self._draw_boundary(w, b, _WITH_ONE_ROW.get(sampler, "") if rare == 1 else "")
+        remark = _WITH_ONE_RARE_ROW.get(sampler, "") if rare == 1 else ""
+        self._draw_boundary(w, b, remark)
 
         row = np.linspace((-5, 0), (5, 0), 101)
-        true_odds = np.exp(_D * row[:, 0]) * share / (1 - share)
+        true_odds = np.exp(_DISTANCE * row[:, 0]) * share / (1 - share)
         self.profile.plot(row[:, 0], model.predict_proba(row)[:, 1], "-", color=plots.INK)
         self.profile.plot(row[:, 0], true_odds / (1 + true_odds), "--", color=plots.PURPLE)
-        fpr, recall = positive_rates(w, b, _D)
+        fpr, recall = positive_rates(w, b, _DISTANCE)
         return {
             _ROW: {
                 "recall": recall,

@@ -18,14 +18,14 @@ from helpers import (
 from helpers.arrays import Array
 from helpers.gradients import TOLERANCE
 from helpers.sliders import Choice, Panel, Readout, Slider, log_steps, three_clouds
-from helpers.sliders.exact_rates import class_recall
 
 _STEPS = [float(f"1e{power}") for power in range(-15, 1)]
-_PASSES = 100
+_DESCENT_STEPS = 100
 _SMALLEST_GAP = 1e-8
+_DISTANCE = 3  # between neighbouring clouds
 
 
-class _Penguins:
+class _PenguinProblem:
     """The lesson's objective on its training birds, with a column for each bird: that is faster."""
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class StepSize(Panel):
     }
 
     def __init__(self) -> None:
-        self.birds = _Penguins()
+        self.birds = _PenguinProblem()
         self.Theta = np.random.default_rng(0).normal(size=(3, 3))
         self.nudges = np.eye(9).reshape(9, 3, 3)
         self.shown = 2  # the first intercept, which both wrong gradients get wrong
@@ -92,7 +92,7 @@ class StepSize(Panel):
             claimed[:, -1] += self.Theta[:, -1]
         claimed = claimed.ravel()
 
-        ends = np.array([-1 if formula == "central" else 0, 1])
+        ends = np.array([-1, 1] if formula == "central" else [0, 1])
         steps = [step for step in _STEPS if step >= h]
         measured = np.array([self._slopes(*step * ends) for step in steps])
         sizes = np.linalg.norm(claimed) + np.linalg.norm(measured, axis=1)
@@ -140,13 +140,13 @@ class LearningRate(Panel):
     }
 
     def __init__(self) -> None:
-        self.birds = _Penguins()
+        self.birds = _PenguinProblem()
 
     def setup(self, figure: Figure) -> None:
         self.plane, self.curve = figure.subplots(1, 2)
-        self.plane.set(xlim=(-2.8, 3.2), ylim=(-2.6, 2.6), title=f"After {_PASSES} steps")
+        self.plane.set(xlim=(-2.8, 3.2), ylim=(-2.6, 2.6), title=f"After {_DESCENT_STEPS} steps")
         self.plane.set(xlabel="bill length (sd)", ylabel="flipper length (sd)")
-        self.curve.set(yscale="log", xlim=(0, _PASSES), ylim=(_SMALLEST_GAP / 3, 1e5))
+        self.curve.set(yscale="log", xlim=(0, _DESCENT_STEPS), ylim=(_SMALLEST_GAP / 3, 1e5))
         self.curve.set(title="Above the minimum", xlabel="step", ylabel="relative gap")
         for name in self.birds.classes:
             look = {"color": plots.colour(name), "marker": plots.marker(name)}
@@ -156,7 +156,7 @@ class LearningRate(Panel):
     def draw(self, rate: float, C: float) -> Readout:
         birds = self.birds
         path = [np.zeros((3, 3))]
-        for _ in range(_PASSES):
+        for _ in range(_DESCENT_STEPS):
             path.append(path[-1] - rate * birds.gradient(path[-1], C))
         values = np.array([birds.objective(Theta, C) for Theta in path])
         exact = SoftmaxRegression(C).fit(birds.X, birds.species)
@@ -204,7 +204,7 @@ class SideBySide(Panel):
         plots.legend(figure)
 
     def draw(self, middle: int, weights: str) -> Readout:
-        X, y = three_clouds.training_rows(middle)
+        X, y = three_clouds.training_rows(middle, _DISTANCE)
         middle_weight = 1 if weights == "none" else 300 / middle
         row_weights = np.where(y == 1, middle_weight, 1)
         models = OneVsRest(LogisticRegression()), SoftmaxRegression()
@@ -213,13 +213,8 @@ class SideBySide(Panel):
             model.fit(X, y, row_weights)
             plots.regions(ax, model)
             plots.points(ax, X, y, ms=3.5, mew=0)
-            parts = getattr(model, "estimators_", [model])
-            W = np.vstack([part.coef_ for part in parts])
-            b = np.concatenate([part.intercept_ for part in parts])
-            found = [class_recall(W, b, j, np.array([3 * (j - 1), 0])) for j in range(3)]
-            readout[name] = {
-                f"{side} recall": share for side, share in zip(three_clouds.NAMES, found)
-            }
+            recalls = three_clouds.recalls(model, _DISTANCE)
+            readout[name] = {f"{side} recall": recall for side, recall in recalls.items()}
         if weights != "none":
             plots.note(self.planes["softmax"], f"each middle row has weight {middle_weight:.3g}")
         return readout

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from helpers import LogisticRegression, SoftmaxRegression, datasets, plots, splits
+from helpers.arrays import Array
 from helpers.sliders import Choice, Panel, Readout, Slider, log_steps
 
 _SCALED: dict[str, Any] = {"xlabel": "bill length (sd)", "ylabel": "flipper length (sd)"}
@@ -99,28 +100,26 @@ class TwoFits(Panel):
     def draw(self, C: float, other: str) -> Readout:
         softmax = SoftmaxRegression(C).fit(self.X, self.species)
         logistic = LogisticRegression(_FACTORS[other] * C).fit(self.X, self.species)
-        differences = np.diff(softmax.coef_, axis=0)[0], np.diff(softmax.intercept_)[0]
-        fits = {
-            "softmax, θ₂ − θ₁": (softmax, *differences, _SOFTMAX),
-            "logistic regression, w": (
-                logistic,
-                logistic.coef_[0],
-                *logistic.intercept_,
-                _LOGISTIC,
-            ),
+        # With two classes, only the difference between softmax's two scores matters.
+        w = softmax.coef_[1] - softmax.coef_[0]
+        b = softmax.intercept_[1] - softmax.intercept_[0]
+        first = self._draw_fit(softmax, w, b, _SOFTMAX)
+        second = self._draw_fit(logistic, logistic.coef_[0], logistic.intercept_[0], _LOGISTIC)
+
+        hidden = [line for line in self.plane.lines[-2:] if not np.size(line.get_xdata())]
+        if len(hidden) == 1:
+            plots.note(self.plane, "one boundary out of sight")
+        elif len(hidden) == 2:
+            plots.note(self.plane, "both boundaries out of sight")
+        gap = np.abs(logistic.predict_proba(self.X) - softmax.predict_proba(self.X)).max()
+        return {
+            "softmax, θ₂ − θ₁": first | {"largest gap in p": ""},
+            "logistic regression, w": second | {"largest gap in p": gap},
         }
+
+    def _draw_fit(self, model: Any, w: Array, b: float, look: dict[str, Any]) -> dict[str, Any]:
+        """Draw the boundary and the curve, and return the model's numbers."""
+        plots.line(self.plane, w, b, **look)
         row = np.linspace((-3, 0), (3, 0), 121)
-        readout: dict[str, dict[str, Any]] = {}
-        hidden = 0
-        for name, (model, w, b, look) in fits.items():
-            plots.line(self.plane, w, b, **look)
-            hidden += not np.size(self.plane.lines[-1].get_xdata())
-            self.profile.plot(row[:, 0], model.predict_proba(row)[:, 1], **look)
-            gap = np.abs(model.predict_proba(self.X) - softmax.predict_proba(self.X)).max()
-            readout[name] = {"C": f"{model.C:g}", "bill": w[0], "flipper": w[1], "intercept": b}
-            readout[name]["largest gap in p"] = "" if model is softmax else gap
-        if hidden:
-            plots.note(
-                self.plane, f"{'both boundaries' if hidden == 2 else 'one boundary'} out of sight"
-            )
-        return readout
+        self.profile.plot(row[:, 0], model.predict_proba(row)[:, 1], **look)
+        return {"C": f"{model.C:g}", "bill": w[0], "flipper": w[1], "intercept": b}

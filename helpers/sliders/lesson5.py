@@ -65,7 +65,8 @@ class BeatTheSolver(Panel):
         for level in (-1, 1):
             plots.line(self.plane, w, b, level, **_EDGE)
         feet = self.X + np.outer(self.y * slack, w) / (w @ w)
-        segments = np.stack([self.X, feet, np.full_like(feet, np.nan)], axis=1)[slack > 0]
+        gaps = np.full_like(feet, np.nan)  # they break one line into many, which is quick to draw
+        segments = np.stack([self.X, feet, gaps], axis=1)[slack > 0]
         self.plane.plot(*segments.reshape(-1, 2).T, "-", color=plots.PURPLE, lw=1)
 
         best = SVM(C=1).fit(self.X, self.y)
@@ -116,7 +117,8 @@ class Outlier(Panel):
         plots.legend(figure)
 
     def draw(self, C: float | str, position: float, loss: str) -> Readout:
-        X, y = np.vstack([self.X, (position, 2)]), np.append(self.y, 1)
+        X = np.vstack([self.X, (position, 2)])
+        y = np.append(self.y, 1)
         plots.points(self.plane, X[-1:], y[-1:], **_OUTLIER)
         columns = ["width", "Σξ", "support vectors", "outlier's α", "test accuracy"]
         try:
@@ -156,7 +158,8 @@ class KernelAndSlack(Panel):
     def __init__(self) -> None:
         self.X, self.y = _signed(datasets.circles(120, _NOISE, flipped=0.1))
         self.ticks = np.linspace(-1.6, 1.6, 241)
-        self.outer, self.inner = (_circle_shares(self.ticks, radius) for radius in (1, 0.4))
+        self.outer = _circle_shares(self.ticks, radius=1)
+        self.inner = _circle_shares(self.ticks, radius=0.4)
 
     def setup(self, figure: Figure) -> None:
         self.plane, self.multipliers = figure.subplots(1, 2)
@@ -192,7 +195,8 @@ class KernelAndSlack(Panel):
 
 
 def _signed(data: tuple[Array, Array]) -> tuple[Array, Array]:
-    return data[0], 2 * data[1] - 1
+    X, y = data
+    return X, 2 * y - 1
 
 
 def _circle_shares(ticks: Array, radius: float) -> Array:

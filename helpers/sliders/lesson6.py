@@ -56,8 +56,9 @@ class WeightedSVM(Panel):
             plane.set(xlim=_XLIM, ylim=_YLIM, xticks=range(-6, 7, 3), yticks=[-3, 0, 3], aspect=1)
             plane.set_xlabel("$x_1$", labelpad=0)
             plane.set_title(f"{side.capitalize()} SVM", fontweight="bold")
+            # Text is slow, so only the numbers that follow these are redrawn.
             for j, price in enumerate(["C₋ = ", "C₊ = "]):
-                _above(plane, j, price, ha="right")  # text is slow, so only the number is redrawn
+                _beside_title(plane, j, price, ha="right")
             bars.barh([f"{name} recall" for name in _NAMES], 1, height=0.7, color="0.93")
             bars.set(xlim=(0, 1), ylim=(1.5, -0.5))
             bars.xaxis.set_major_formatter(PercentFormatter(1))
@@ -79,16 +80,16 @@ class WeightedSVM(Panel):
             model = SVM(C, class_weight={1: ratio}).fit(X, y)
             _draw_fit(plane, model, X, y)
             for j, price in enumerate([C, C * ratio]):
-                _above(plane, j, f"{price:g}", ha="left")
+                _beside_title(plane, j, f"{price:g}", ha="left")
             w, b = model.coef_[0], model.intercept_[0]
             fpr, tpr = positive_rates(w, b, d)
-            found = np.array([1 - fpr, tpr])
-            for j, share in enumerate(found):
+            recalls = np.array([1 - fpr, tpr])
+            for j, share in enumerate(recalls):
                 bars.add_artist(Rectangle((0, j - 0.35), share, 0.7, fc=plots.colour(j)))
             readout[side] = {
-                "common recall": found[0],
-                "rare recall": found[1],
-                "balanced accuracy": found.mean(),
+                "common recall": recalls[0],
+                "rare recall": recalls[1],
+                "balanced accuracy": recalls.mean(),
                 "boundary at x₁": -b / w[0] if w[0] else "none",
             }
         return readout
@@ -107,9 +108,10 @@ def _draw_fit(ax: Axes, model: SVM, X: Array, y: Array) -> None:
         plots.note(ax, f"{reason}: all {_NAMES[in_view[0]]}")
 
 
-def _above(ax: Axes, label: int, text: str, ha: str) -> None:
-    """Beside the title, on the side of the class and in its colour."""
-    ax.text([0.12, 0.85][label], 1.04, text, c=plots.colour(label), ha=ha, transform=ax.transAxes)
+def _beside_title(ax: Axes, label: int, text: str, ha: str) -> None:
+    """On the side of the class, and in its colour."""
+    across = 0.85 if label else 0.12
+    ax.text(across, 1.04, text, c=plots.colour(label), ha=ha, transform=ax.transAxes)
 
 
 def _midline(heights: list[float]) -> Line2D:

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from helpers import LogisticRegression, datasets, load_table, metrics, plots, splits
 from helpers.arrays import Array
-from helpers.own_data.names import chart_names
+from helpers.own_data.chart_names import chart_names
 from helpers.sliders import Panel, Readout, Slider, log_steps
 
 _REACH = 8.0  # the axes run over logits from -8 to 8
+_HIGHEST_COST = 1.46  # at which the diamond is still whole
 _TICKS = np.array([0.001, 0.02, 0.5, 0.98, 0.999])
 
 
@@ -37,8 +38,11 @@ class CostOfAMiss(Panel):
         names: Sequence[Any] | Array = ("common", "rare"),
     ) -> None:
         if p is None and is_rare is None:
-            p, is_rare, names = *_abalone(), ("young", "old")
-        self.p, self.is_rare, self.names = np.asarray(p, float), np.asarray(is_rare), names
+            p, is_rare = _abalone()
+            names = ("young", "old")
+        self.p = np.asarray(p, float)
+        self.is_rare = np.asarray(is_rare)
+        self.names = names
         if self.p.ndim != 1 or self.p.shape != self.is_rare.shape:
             raise ValueError("Give one probability and one label for each row.")
         if not ((self.p >= 0) & (self.p <= 1)).all():
@@ -47,13 +51,15 @@ class CostOfAMiss(Panel):
             raise ValueError("is_rare must be True for some rows and False for the others.")
         self.is_rare = self.is_rare.astype(bool)
         self._shown = chart_names(names)
-        self._sorted = np.sort(self.p[~self.is_rare]), np.sort(self.p[self.is_rare])
+        self._common_p = np.sort(self.p[~self.is_rare])
+        self._rare_p = np.sort(self.p[self.is_rare])
 
     def setup(self, figure: Figure) -> None:
         self.rows, self.costs = figure.subplots(1, 2)
         edges = np.linspace(-_REACH, _REACH, 41)
-        for label, (kind, style) in enumerate([("common", "--"), ("rare", "-")]):
-            counts = np.histogram(_logit(self._sorted[label]), edges)[0]
+        classes = [("common", self._common_p, "--"), ("rare", self._rare_p, "-")]
+        for label, (kind, p, style) in enumerate(classes):
+            counts, _ = np.histogram(_logit(p), edges)
             look: dict[str, Any] = {"color": plots.colour(label), "lw": 1.6, "ls": style}
             name = f"{kind}: {self._shown[label]}"
             self.rows.stairs(counts / counts.sum(), edges, label=name, **look)
@@ -70,32 +76,38 @@ class CostOfAMiss(Panel):
 
     def draw(self, miss: float) -> Readout:
         t = 1 / (1 + miss)
-        common, rare = map(len, self._sorted)
-        no_model = min(common, miss * rare)  # flag every row or none, whichever is cheaper
-        logits = np.append(np.linspace(-_REACH, _REACH, 161), _logit(t))
-        misses, alarms = self._mistakes(1 / (1 + np.exp(-logits)))
-        cost = (miss * misses + alarms) / no_model
-        self.rows.axvline(logits[-1], ls="-", color=plots.PURPLE)
-        self.costs.plot(logits[:-1], cost[:-1], "-", color=plots.INK)
-        self.costs.plot(logits[-1], min(cost[-1], 1.46), "D", color=plots.PURPLE)
-        if cost[-1] > 1.46:
+        # With no model, flag every row or none, whichever is cheaper.
+        no_model = min(len(self._common_p), miss * len(self._rare_p))
+
+        def relative_cost(logit: Array) -> Array:
+            misses, alarms = self._mistakes(1 / (1 + np.exp(-logit)))
+            return (miss * misses + alarms) / no_model
+
+        logits = np.linspace(-_REACH, _REACH, 161)
+        cost = float(relative_cost(_logit(t)))
+        self.rows.axvline(float(_logit(t)), ls="-", color=plots.PURPLE)
+        self.costs.plot(logits, relative_cost(logits), "-", color=plots.INK)
+        self.costs.plot(_logit(t), min(cost, _HIGHEST_COST), "D", color=plots.PURPLE)
+        if cost > _HIGHEST_COST:
             plots.note(self.costs, "the cost is off the scale")
         return {"at 0.5": self._numbers(0.5, miss), "from the costs": self._numbers(t, miss)}
 
     def _mistakes(self, t: Array | float) -> tuple[Any, Any]:
         """Misses and false alarms when the rows with p > t are flagged."""
-        common, rare = self._sorted
-        return np.searchsorted(rare, t, "right"), len(common) - np.searchsorted(common, t, "right")
+        misses = np.searchsorted(self._rare_p, t, "right")
+        alarms = len(self._common_p) - np.searchsorted(self._common_p, t, "right")
+        return misses, alarms
 
     def _numbers(self, t: float, miss: float) -> dict[str, Any]:
         misses, alarms = self._mistakes(t)
+        decimals = 1 if miss < 1 else 0
         return {
             "threshold": t,
             "misses": misses,
             "false alarms": alarms,
-            "recall": 1 - misses / len(self._sorted[1]),
+            "recall": 1 - misses / len(self._rare_p),
             "precision": metrics.precision(self.is_rare, self.p > t),
-            "cost": f"{miss * misses + alarms:,.{int(miss < 1)}f}",
+            "cost": f"{miss * misses + alarms:,.{decimals}f}",
         }
 
 
@@ -106,7 +118,8 @@ def _logit(p: Array | float) -> Array:
 
 def _abalone() -> tuple[Array, Array]:
     table = load_table(datasets.path("abalone_old.csv"), "age")
-    is_old, p = table.y == "old", np.empty(len(table.y))
+    is_old = table.y == "old"
+    p = np.empty(len(is_old))
     for train, test in splits.folds(table.y, groups=table.groups):
         model = LogisticRegression().fit(splits.standardise(table.X[train]), is_old[train])
         p[test] = model.predict_proba(splits.standardise(table.X[train], table.X[test]))[:, 1]

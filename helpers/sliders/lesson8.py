@@ -1,4 +1,4 @@
-"""Lesson 8: a sentence, and every letter's recall, as a reader with a long tail sees them."""
+"""Lesson 8: a sentence, and every letter's recall, as a classifier with a long tail sees them."""
 
 from functools import cache
 from string import ascii_uppercase
@@ -15,17 +15,17 @@ from matplotlib.transforms import Affine2D
 
 from helpers import SoftmaxRegression, datasets, plots, splits
 from helpers.arrays import Array
-from helpers.sliders import Panel, Readout, Slider
+from helpers.sliders import Panel, Readout, Slider, letters
+from helpers.sliders.letters import COMMONEST_FIRST, ENGLISH, HEAD, MIDDLE, TAIL, TESTED
 
 __all__ = ["AskOrAnswer", "LongTail", "draw_readings"]
 
 _SENTENCE = "THE QUEEN WAS AMAZED TO HEAR SIX JAZZ TRIOS IN THE VAST PARK"
-_TESTED = 150  # rows of each letter
 _ANSWERS = ascii_uppercase + "?"
 _ASK = _ANSWERS.index("?")
 _STEEPNESS = [0, 0.25, 0.5, 0.75, 1, 1.25]
-_GROUPS = {"head": slice(0, 9), "middle": slice(9, 20), "tail": slice(20, 26)}
-_COLOURS = [plots.colour(0)] * 9 + [plots.GREY] * 11 + [plots.colour(1)] * 6
+_GROUP_COLOURS = {"head": plots.colour(0), "middle": plots.GREY, "tail": plots.colour(1)}
+_BAR_COLOURS = np.repeat([*_GROUP_COLOURS.values()], [len(HEAD), len(MIDDLE), len(TAIL)]).tolist()
 _PALE = "0.85"
 _LINE = 2.1  # the height of a line of text, in letter widths
 
@@ -34,7 +34,7 @@ def draw_readings(ax: Axes, sentence: str, readings: dict[str, str]) -> None:
     """A sentence in capitals, and under it each named reading, with its wrong letters boxed."""
     if any(len(reading) != len(sentence) for reading in readings.values()):
         raise ValueError("A reading needs one character for each character of the sentence.")
-    _page(ax, sentence, list(readings))
+    _set_up_page(ax, sentence, list(readings))
     for line, reading in enumerate(readings.values(), 1):
         _write_reading(ax, sentence, reading, line)
 
@@ -54,12 +54,12 @@ class LongTail(Panel):
 
     def setup(self, figure: Figure) -> None:
         self.page, self.recalls, self.counts = figure.subplots(3, height_ratios=[1.2, 3, 1.3])
-        _page(self.page, _SENTENCE, ["read"])
+        _set_up_page(self.page, _SENTENCE, ["read"])
         _letter_axes(self.recalls, "recall")
         _letter_axes(self.counts, "training\nrows")
         self.counts.set(ylim=(0, 600), yticks=[0, 300, 600])
-        for name, group in _GROUPS.items():
-            self.recalls.fill([], [], color=_COLOURS[group.start], lw=0, ls="-", label=name)
+        for name, colour in _GROUP_COLOURS.items():
+            self.recalls.fill([], [], color=colour, lw=0, ls="-", label=name)
         plots.legend(figure)
         for steepness in _STEEPNESS:  # a fit takes several times as long as a move may
             _logits(steepness)
@@ -69,21 +69,21 @@ class LongTail(Panel):
         said = (_logits(steepness) - tau * np.log(counts / counts.sum())).argmax(axis=2)
         recalls = np.mean(said == np.arange(26)[:, None], axis=1)
         _write_reading(self.page, _SENTENCE, _reading(said), 1)
-        _bars(self.recalls, 0, recalls, _COLOURS)
-        _bars(self.counts, 0, counts, _COLOURS)
+        _bars(self.recalls, 0, recalls, _BAR_COLOURS)
+        _bars(self.counts, 0, counts, _BAR_COLOURS)
         return {
             "softmax": {
-                "accuracy on English": recalls @ _shares(),
+                "accuracy on English": recalls @ ENGLISH,
                 "balanced accuracy": recalls.mean(),
-                "head recall": _mean_of("head", recalls),
-                "tail recall": _mean_of("tail", recalls),
+                "head recall": recalls[HEAD].mean(),
+                "tail recall": recalls[TAIL].mean(),
                 "training E:Z": f"{counts.max()}:{counts.min()}",
             }
         }
 
 
 class AskOrAnswer(Panel):
-    """A wrong letter costs 1. For a fee, the reader may ask a person instead."""
+    """A wrong letter costs 1. For a fee, the classifier may ask a person instead."""
 
     alt = (
         "A sentence as the model reads it, with question marks where it asks a person. Below it, "
@@ -97,7 +97,7 @@ class AskOrAnswer(Panel):
 
     def setup(self, figure: Figure) -> None:
         self.page, self.outcomes = figure.subplots(2, height_ratios=[1.2, 4])
-        _page(self.page, _SENTENCE, ["read"])
+        _set_up_page(self.page, _SENTENCE, ["read"])
         _letter_axes(self.outcomes, "share of the letter's test rows")
         for name, colour in {"right": plots.INK, "asked": _PALE, "wrong": plots.PURPLE}.items():
             self.outcomes.fill([], [], color=colour, lw=0, ls="-", label=name)
@@ -116,57 +116,46 @@ class AskOrAnswer(Panel):
         _bars(self.outcomes, right + asked, 1, [plots.PURPLE])
         columns = {"right": right, "asked": asked, "wrong": wrong, "mean cost": wrong + fee * asked}
         return {
-            "English text": {name: share @ _shares() for name, share in columns.items()},
-            "tail letters": {name: _mean_of("tail", share) for name, share in columns.items()},
+            "English text": {name: share @ ENGLISH for name, share in columns.items()},
+            "tail letters": {name: share[TAIL].mean() for name, share in columns.items()},
         }
-
-
-@cache
-def _shares() -> Array:
-    return datasets.letter_shares()["English"]
-
-
-def _commonest_first() -> Array:
-    return np.argsort(-_shares())
-
-
-def _mean_of(group: str, by_letter: Array) -> float:
-    return float(by_letter[_commonest_first()[_GROUPS[group]]].mean())
 
 
 def _counts(steepness: float) -> Array:
     """The English counts to this power, scaled to keep their total."""
-    english = np.round(450 * _shares() / _shares().max())
-    powers = english**steepness
-    return np.round(english.sum() * powers / powers.sum()).astype(int)
+    powers = letters.TRAINING_COUNTS.astype(float) ** steepness
+    return np.round(letters.TRAINING_COUNTS.sum() * powers / powers.sum()).astype(int)
 
 
 @cache
 def _logits(steepness: float) -> Array:
     """Indexed by the true letter, its test row, and the class."""
-    (X_test, _), (X, y) = datasets.deal_letters(_TESTED, _counts(steepness))
+    (X_test, _), (X, y) = datasets.deal_letters(TESTED, _counts(steepness))
     model = SoftmaxRegression().fit(splits.standardise(X), y)
-    return model.decision_function(splits.standardise(X, X_test)).reshape(26, _TESTED, 26)
+    return model.decision_function(splits.standardise(X, X_test)).reshape(26, TESTED, 26)
 
 
 def _reading(said: Array) -> str:
     """Place i of the sentence is printed with its letter's test row i."""
-    return "".join(
-        " " if letter == " " else _ANSWERS[said[_ANSWERS.index(letter), place]]
-        for place, letter in enumerate(_SENTENCE)
-    )
+    reading = ""
+    for place, letter in enumerate(_SENTENCE):
+        if letter == " ":
+            reading += " "
+        else:
+            reading += _ANSWERS[said[_ANSWERS.index(letter), place]]
+    return reading
 
 
 def _letter_axes(ax: Axes, label: str) -> None:
-    ax.set_xticks(range(26), [ascii_uppercase[j] for j in _commonest_first()])
+    letters.label_letters(ax)
     ax.set(xlim=(-0.6, 25.6), ylim=(0, 1), yticks=[0, 0.5, 1], ylabel=label)
     ax.tick_params(axis="x", length=0)
 
 
 def _bars(ax: Axes, low: Array | float, high: Array | float, colours: list[str]) -> None:
     """One artist for all 26, which draws far sooner than `ax.bar`."""
-    lows, highs = (np.broadcast_to(ends, 26)[_commonest_first()] for ends in (low, high))
-    boxes = [_box(x - 0.4, x + 0.4, *ends) for x, ends in enumerate(zip(lows, highs))]
+    lows, highs = np.broadcast_arrays(low, high)
+    boxes = [_box(x - 0.4, x + 0.4, lows[j], highs[j]) for x, j in enumerate(COMMONEST_FIRST)]
     ax.add_collection(PolyCollection(boxes, fc=colours, lw=0), autolim=False)
 
 
@@ -174,7 +163,7 @@ def _box(left: float, right: float, low: float, high: float) -> list[tuple[float
     return [(left, low), (right, low), (right, high), (left, high)]
 
 
-def _page(ax: Axes, sentence: str, names: list[str]) -> None:
+def _set_up_page(ax: Axes, sentence: str, names: list[str]) -> None:
     lines = -_LINE * np.arange(len(names) + 1)
     ax.set(xlim=(0, len(sentence)), ylim=(lines[-1] - 1, 1), xticks=[], aspect=1)
     ax.set_yticks(lines, ["printed", *names])
@@ -184,21 +173,21 @@ def _page(ax: Axes, sentence: str, names: list[str]) -> None:
 
 
 def _write_reading(ax: Axes, sentence: str, reading: str, line: int) -> None:
-    letters, height = dict(enumerate(reading)), -_LINE * line
-    wrong = {i: said for i, said in letters.items() if said not in (sentence[i], "?")}
-    asked = [i for i, said in letters.items() if said == "?"]
+    height = -_LINE * line
+    wrong = {i: said for i, said in enumerate(reading) if said not in (sentence[i], "?")}
+    asked = [i for i, said in enumerate(reading) if said == "?"]
     for places, colour in ((wrong, plots.PURPLE), (asked, _PALE)):
         boxes = [_box(i, i + 1, height - 0.9, height + 0.9) for i in places]
         ax.add_collection(PolyCollection(boxes, fc=colour, lw=0), autolim=False)
-    _write(ax, {i: said for i, said in letters.items() if i not in wrong}, line, plots.INK)
+    _write(ax, {i: said for i, said in enumerate(reading) if i not in wrong}, line, plots.INK)
     _write(ax, wrong, line, "white")
 
 
-def _write(ax: Axes, letters: dict[int, str], line: int, colour: str) -> None:
+def _write(ax: Axes, by_place: dict[int, str], line: int, colour: str) -> None:
     """Outlines in data units, so that a letter keeps to its box at any size of figure."""
     outlines = [
         _outline(letter).transformed(Affine2D().translate(place, -_LINE * line - 0.58))
-        for place, letter in letters.items()
+        for place, letter in by_place.items()
         if not letter.isspace()
     ]
     ax.add_artist(PathPatch(Path.make_compound_path(*outlines), fc=colour, lw=0))

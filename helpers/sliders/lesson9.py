@@ -1,8 +1,7 @@
-"""Lesson 9: the letter reader's temperature, a new language, and prediction sets."""
+"""Lesson 9: the letter classifier's temperature, a new language, and prediction sets."""
 
 from collections.abc import Callable
 from functools import cache
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -13,28 +12,26 @@ from numpy.typing import ArrayLike
 
 from helpers import SoftmaxRegression, datasets, plots, splits
 from helpers.arrays import Array
-from helpers.sliders import Choice, Panel, Readout, Slider
+from helpers.sliders import Choice, Panel, Readout, Slider, letters
+from helpers.sliders.letters import COMMONEST_FIRST, ENGLISH, LANGUAGES, LETTERS, TESTED
 from helpers.solvers.log_loss import softmax
 
-_K, _TESTED, _SPARE, _PER_LETTER = 26, 150, 100, 60
-_LETTERS = np.array(list(ascii_uppercase))
-_LANGUAGES = datasets.letter_shares()
-_ENGLISH = _LANGUAGES["English"]
-_COUNTS = np.round(450 * _ENGLISH / _ENGLISH.max()).astype(int)
-_PRIOR = _COUNTS / _COUNTS.sum()
-_ORDER = np.argsort(-_ENGLISH)
+_K = len(LETTERS)
+_SPARE = 100  # rows of each letter that are neither trained on nor tested
+_PER_LETTER = 60  # of those, to set a letter's own threshold
+_PRIOR = letters.TRAINING_COUNTS / letters.TRAINING_COUNTS.sum()
 _PLACES = np.arange(_K)
-_Y = _PLACES.repeat(_TESTED)
-_WEIGHTS = _ENGLISH[_Y] / _TESTED
+_Y = _PLACES.repeat(TESTED)  # the test rows' labels
+_WEIGHTS = ENGLISH[_Y] / TESTED  # which make the test rows count as English text
 _TEMPERATURES = [0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1, 1.2, 1.5, 2, 2.5, 3, 4, 6, 10]
 _WORD = "EQUINOX"
 _PALE = "0.8"
 
 
 class Temperature(Panel):
-    """Divide the logits of the reader with products of features by T.
+    """Divide the logits of the classifier with products of features by T.
 
-    A notebook that has fitted that reader can pass `logits`, a function from C to the logits of
+    A notebook that has fitted it can pass `logits`, a function from C to the logits of
     the test rows, and save the panel from fitting it again.
     """
 
@@ -68,22 +65,27 @@ class Temperature(Panel):
         self.shown_row = _misread_e(self.logits[100])
 
     def draw(self, T: float, C: float) -> Readout:
-        Z, losses, row = self.logits[C], self.losses[C], self.shown_row
+        Z = self.logits[C]
         P = softmax(Z / T)
-        confidence, right = P.max(axis=1), Z.argmax(axis=1) == _Y
+        confidence = P.max(axis=1)
+        right = Z.argmax(axis=1) == _Y
 
+        row = self.shown_row
         top = np.argsort(-Z[row])[:5]
         for chosen, colour in [(top != _Y[row], _PALE), (top == _Y[row], plots.PURPLE)]:
             _bars(self.row, np.flatnonzero(chosen), P[row, top[chosen]], colour, width=18)
         for place, j in enumerate(top):
-            self.row.text(place, P[row, j] + 0.02, _LETTERS[j], ha="center")
+            self.row.text(place, P[row, j] + 0.02, LETTERS[j], ha="center")
 
         bins = np.minimum((10 * confidence).astype(int), 9)
-        share, said, found = (np.bincount(bins, _WEIGHTS * v) for v in (1, confidence, right))
+        share = np.bincount(bins, _WEIGHTS)
+        said = np.bincount(bins, _WEIGHTS * confidence)
+        found = np.bincount(bins, _WEIGHTS * right)
         seen = share > 0
         centres = said[seen] / share[seen], found[seen] / share[seen]
         self.diagram.scatter(*centres, s=5 + 300 * share[seen], c=plots.PURPLE, lw=0)
 
+        losses = self.losses[C]
         self.loss.add_artist(Line2D(list(losses), list(losses.values()), c=plots.INK))
         _marks(self.loss, [T], [losses[T]], "o", c=plots.PURPLE, ms=8)
         return {
@@ -105,7 +107,7 @@ class NewLanguage(Panel):
     )
     size = (8.4, 2.9)
     controls = {
-        "language": Slider("language", list(_LANGUAGES), "Polish"),
+        "language": Slider("language", list(LANGUAGES), "Polish"),
         "rows": Slider("unlabelled rows", [20, 50, 100, 200, 500, 1000, 2000, 5000], 2000),
     }
 
@@ -114,20 +116,21 @@ class NewLanguage(Panel):
         _letter_axis(self.ax)
         self.ax.set(ylim=(-0.008, 0.3), ylabel="share of the text")
         self.ax.plot([], [], "s", c=_PALE, label="true share")
-        self.ax.plot(_PRIOR[_ORDER], "_", c=plots.INK, ls="", ms=13, label="English prior")
+        self.ax.plot(_PRIOR[COMMONEST_FIRST], "_", c=plots.INK, ls="", ms=13, label="English prior")
         self.ax.plot([], [], "o", c=plots.PURPLE, label="EM's estimate")
         plots.legend(figure)
 
     def draw(self, language: str, rows: int) -> Readout:
-        truth, P = _LANGUAGES[language], softmax(_logits(1)[0])
-        text = np.random.default_rng(0).choice(len(_Y), rows, p=truth[_Y] / _TESTED)
+        truth = LANGUAGES[language]
+        P = softmax(_logits(1)[0])
+        text = np.random.default_rng(0).choice(len(_Y), rows, p=truth[_Y] / TESTED)
         estimate = _em(P[text])
-        _bars(self.ax, _PLACES, truth[_ORDER], _PALE, width=13)
-        _marks(self.ax, _PLACES, _PRIOR[_ORDER], "_", c=plots.INK, ms=13)
-        _marks(self.ax, _PLACES, estimate[_ORDER], "o", c=plots.PURPLE, ms=5)
+        _bars(self.ax, _PLACES, truth[COMMONEST_FIRST], _PALE, width=13)
+        _marks(self.ax, _PLACES, _PRIOR[COMMONEST_FIRST], "_", c=plots.INK, ms=13)
+        _marks(self.ax, _PLACES, estimate[COMMONEST_FIRST], "o", c=plots.PURPLE, ms=5)
 
         def judged(shares: Array) -> dict[str, Any]:
-            errors = {name: np.abs(shares - known).sum() / 2 for name, known in _LANGUAGES.items()}
+            errors = {name: np.abs(shares - known).sum() / 2 for name, known in LANGUAGES.items()}
             right = (P * (shares / _PRIOR)).argmax(axis=1) == _Y
             return {
                 "error in the shares": errors[language],
@@ -169,24 +172,24 @@ class PredictionSets(Panel):
         P, spare = map(softmax, _logits(1))
         own = spare.reshape(_K, _SPARE, _K)[_PLACES, :, _PLACES]  # a row for each true letter
         if thresholds == "one":
-            in_english = np.arange(_SPARE) < np.round(_SPARE * _ENGLISH / _ENGLISH.max())[:, None]
+            in_english = np.arange(_SPARE) < letters.english_counts(_SPARE)[:, None]
             sets = _threshold(own[in_english], coverage) <= P
         else:
             sets = np.array([_threshold(p[:_PER_LETTER], coverage) for p in own]) <= P
         covered = _by_letter(sets[np.arange(len(_Y)), _Y])
-        _bars(self.bars, _PLACES, covered[_ORDER], _PALE, width=13)
+        _bars(self.bars, _PLACES, covered[COMMONEST_FIRST], _PALE, width=13)
         self.bars.add_artist(Line2D([-1, _K], [coverage] * 2, ls="--", c=plots.INK))
 
-        word = np.searchsorted(_LETTERS, list(_WORD))
-        lines, places = np.nonzero(sets[word * _TESTED][:, _ORDER])
+        word = np.searchsorted(LETTERS, list(_WORD))
+        lines, places = np.nonzero(sets[word * TESTED][:, COMMONEST_FIRST])
         _marks(self.sets, places, lines, "s", c=plots.PURPLE, ms=6)
-        true_places = np.argsort(_ORDER)[word]
+        true_places = np.argsort(COMMONEST_FIRST)[word]
         _marks(self.sets, true_places, range(len(word)), "s", c=plots.INK, mfc="none", ms=10)
         return {
             "sets": {
-                "coverage on English": _ENGLISH @ covered,
-                "head": covered[_ORDER[:9]].mean(),
-                "tail": covered[_ORDER[-6:]].mean(),
+                "coverage on English": ENGLISH @ covered,
+                "head": covered[letters.HEAD].mean(),
+                "tail": covered[letters.TAIL].mean(),
                 "letters in a set": _WEIGHTS @ sets.sum(axis=1),
             }
         }
@@ -194,12 +197,15 @@ class PredictionSets(Panel):
 
 @cache
 def _logits(C: float, products: bool = False) -> tuple[Array, Array]:
-    """Those of the test rows and of the spare rows, in the lesson's first deal."""
-    (X_test, _), (X, y), (X_spare, _) = datasets.deal_letters(_TESTED, _COUNTS, _SPARE)
+    """Those of the test rows and of the spare rows, in the lesson's first split."""
+    counts = letters.TRAINING_COUNTS
+    (X_test, _), (X, y), (X_spare, _) = datasets.deal_letters(TESTED, counts, _SPARE)
 
     def features(rows: Array) -> Array:
         scaled = splits.standardise(X, rows)
-        first, second = np.triu_indices(X.shape[1] if products else 0)
+        if not products:
+            return scaled
+        first, second = np.triu_indices(X.shape[1])
         return np.hstack([scaled, scaled[:, first] * scaled[:, second] / 2])
 
     model = SoftmaxRegression(C).fit(features(X), y)
@@ -209,17 +215,22 @@ def _logits(C: float, products: bool = False) -> tuple[Array, Array]:
 def _losses(Z: Array) -> dict[float, float]:
     Z = Z - Z.max(axis=1, keepdims=True)
     own = Z[np.arange(len(_Y)), _Y]
-    return {T: float(_WEIGHTS @ (np.log(np.exp(Z / T).sum(1)) - own / T)) for T in _TEMPERATURES}
+    losses = {}
+    for T in _TEMPERATURES:
+        by_row = np.log(np.exp(Z / T).sum(axis=1)) - own / T
+        losses[T] = float(_WEIGHTS @ by_row)
+    return losses
 
 
 def _misread_e(Z: Array) -> int:
-    """The first E that is the reader's second choice."""
+    """The first E that is the classifier's second choice."""
     runner_up = np.argsort(Z, axis=1)[:, -2]
-    return int(np.argmax((runner_up == _Y) & (_LETTERS[_Y] == "E")))
+    return int(np.argmax((runner_up == _Y) & (LETTERS[_Y] == "E")))
 
 
 def _em(P: Array) -> Array:
-    ratios, shares = P / _PRIOR, _PRIOR
+    ratios = P / _PRIOR
+    shares = _PRIOR
     for _ in range(50):
         shares = shares * (1 / (ratios @ shares) @ ratios) / len(P)
     return shares
@@ -231,11 +242,11 @@ def _threshold(p_true: Array, coverage: float) -> float:
 
 
 def _by_letter(values: Array) -> Array:
-    return values.reshape(_K, _TESTED).mean(axis=1)
+    return values.reshape(_K, TESTED).mean(axis=1)
 
 
 def _letter_axis(ax: Axes) -> None:
-    ax.set_xticks(_PLACES, _LETTERS[_ORDER])
+    letters.label_letters(ax)
     ax.set(xlim=(-0.7, _K - 0.3), xlabel="letter, from the commonest in English to the rarest")
 
 

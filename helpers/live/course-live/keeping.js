@@ -6,7 +6,8 @@ export function keepWork(node, notebook) {
   node.addEventListener("course-keep", ({ detail: { cell: id, key, slot, text } }) => {
     const cells = notebook()?.content.widgets ?? [];
     // A cell that was cut and pasted still shows its widget, and may have a new id.
-    const cell = cells.find(({ model }) => model.id === id) ?? cells.find((cell) => cell.node.contains(node));
+    const named = cells.find(({ model }) => model.id === id);
+    const cell = named ?? cells.find((cell) => cell.node.contains(node));
     cell?.model.setMetadata(key, { ...cell.model.getMetadata(key), [slot]: text });
   });
 }

@@ -87,7 +87,9 @@ function watch(kernel, widget, id, more) {
   const check = () => {
     if (kernel.isDisposed || /restarting|dead/.test(kernel.status)) stopped.add(id);
     const cutOff = kernel.connectionStatus !== "connected";
-    warning.textContent = stopped.has(id) ? STOPPED + more : cutOff ? CUT_OFF + more : "";
+    if (stopped.has(id)) warning.textContent = STOPPED + more;
+    else if (cutOff) warning.textContent = CUT_OFF + more;
+    else warning.textContent = "";
     widget.node.inert = stopped.has(id) || cutOff;
   };
   // With the widget as receiver, these connections end when it does.

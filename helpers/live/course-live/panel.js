@@ -6,7 +6,8 @@ const WAITING = "Waiting for Python. The picture and the numbers are of an earli
 export function tendPanel(panel) {
   const warning = Object.assign(document.createElement("p"), { className: "course-note" });
   warning.role = "status";
-  let timer, lastDrawn;
+  let timer;
+  let lastDrawn;
 
   const tend = () => {
     const numbers = panel.querySelector("[data-positions]");

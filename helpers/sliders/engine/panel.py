@@ -50,9 +50,8 @@ class Panel:
                     ax.draw_artist(artist)
                 for artist in added:
                     artist.remove()
-        return Image.frombytes(
-            "RGB", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX"
-        ), readout
+        size = canvas.get_width_height()
+        return Image.frombytes("RGB", size, canvas.buffer_rgba(), "raw", "RGBX"), readout
 
     def still(self, **values: Any) -> Image.Image:
         """Sliders, picture and numbers in one image, for where no widget can run."""

@@ -32,7 +32,8 @@ def still_picture(
     )
     page.paste(picture, (0, top))
     pen = ImageDraw.Draw(page)
-    sans, mono = (ImageFont.truetype(str(findfont(f"DejaVu Sans{f}")), 23) for f in ("", " Mono"))
+    sans = ImageFont.truetype(str(findfont("DejaVu Sans")), 23)
+    mono = ImageFont.truetype(str(findfont("DejaVu Sans Mono")), 23)
     left, right = 0.33 * page.width, 0.73 * page.width
     for row, (name, control) in enumerate(controls.items()):
         y = ROW * (row + 0.7)

@@ -13,7 +13,10 @@ from helpers.sliders.engine.controls import Choice, Readout, Slider
 from helpers.sliders.engine.still import encode
 
 Render = Callable[..., tuple[Image.Image, Readout]]
-_LAB_BARS, _CONTROL_ROW, _TABLE_ROW = 135, 32, 23  # their heights in JupyterLab, in pixels
+# Heights in JupyterLab, in pixels.
+_LAB_BARS = 135
+_CONTROL_ROW = 32
+_TABLE_ROW = 23
 
 
 def live_widget(
