@@ -1,4 +1,4 @@
-"""`course site`: a first build, a rebuild, and a drag on the front page."""
+"""`course site`: a build, and a drag on the front page."""
 
 import time
 from contextlib import redirect_stdout
@@ -18,16 +18,13 @@ from harness.playground import Hand
 from harness.serving import fenced_page, served
 
 
-def time_builds(folder, carried):
-    header("Build", "Time", "Notebooks run", "Size")
-    for name in ("First", "Again"):
-        start = time.perf_counter()
-        with redirect_stdout(StringIO()) as said:
-            site(folder, carried)
-        lines = said.getvalue().splitlines()
-        drawn = sum(line.startswith("Drawing") for line in lines)
-        size = next(line for line in lines if line.startswith("The book takes"))
-        row(name, f"{time.perf_counter() - start:.0f} s", str(drawn), size)
+def time_build(folder, carried):
+    header("Build", "Size")
+    start = time.perf_counter()
+    with redirect_stdout(StringIO()) as said:
+        site(folder, carried)
+    size = next(line for line in said.getvalue().splitlines() if line.startswith("The book takes"))
+    row(f"{time.perf_counter() - start:.0f} s", size)
 
 
 def time_drags(folder):
@@ -60,7 +57,7 @@ def time_drags(folder):
 def main():
     with TemporaryDirectory() as scratch:
         (pyodide := Path(scratch, "pyodide")).mkdir()
-        time_builds(Path(scratch, "site"), local_pyodide.assemble(pyodide))
+        time_build(Path(scratch, "site"), local_pyodide.assemble(pyodide))
         time_drags(Path(scratch, "site"))
 
 

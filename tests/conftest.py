@@ -28,16 +28,14 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     if config.getoption("--rerun-lessons"):
         items[:] = with_reruns(items)
-    site = config.rootpath / "tests/course_tools/site"
     for item in items:
         if item.get_closest_marker("browser") or "built" in getattr(item, "fixturenames", ()):
             item.add_marker("slow")
         if item.path.name in SHARED_OUT:
             continue
-        # A group stays on one core: a notebook's cells share a kernel, the site's tests a build.
-        # Those of JupyterLite alone need no book, and run on the other core while it is built.
+        # A group stays on one core: a notebook's cells share a kernel, the book's tests a build.
         group = item.nodeid.split("::")[0]
-        if item.path.is_relative_to(site) and not item.path.match("test_lite_*"):
+        if "built" in getattr(item, "fixturenames", ()):
             group = "site"
         item.add_marker(pytest.mark.xdist_group(group))
 

@@ -6,7 +6,6 @@ import nbformat
 from nbformat import NotebookNode
 
 from course_tools import own_files
-from course_tools.authoring.refresh import WIDGET_VIEW
 from course_tools.errors import CourseError
 from course_tools.locations import ROOT
 
@@ -16,19 +15,6 @@ def notebook(name: str) -> NotebookNode:
         return nbformat.read(ROOT / name, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
         raise CourseError(f"Cannot read {ROOT / name} as a notebook: {error}") from None
-
-
-def check_for_own_tables() -> None:
-    """JupyterLab saves what a lesson showed of an uploaded table. A refresh leaves no widgets."""
-    for name in own_files.notebooks():
-        cells = [cell for cell in notebook(name).cells if cell.cell_type == "code"]
-        takes_uploads = any("Workbench(" in cell.source for cell in cells)
-        outputs = [output.get("data", {}) for cell in cells for output in cell.outputs]
-        if takes_uploads and any(WIDGET_VIEW in data for data in outputs):
-            raise CourseError(
-                f"{name} was saved from a running notebook, so its outputs may show a table of "
-                f'yours. To store them afresh, run: course refresh "{ROOT / name}"'
-            )
 
 
 def documents() -> dict[str, bytes]:

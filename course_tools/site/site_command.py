@@ -3,9 +3,14 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from nbformat import NotebookNode
+
 from course_tools import own_files
-from course_tools.site import contents, destination
-from course_tools.site.book import sphinx_build
+from course_tools.authoring.refresh import WIDGET_VIEW
+from course_tools.errors import CourseError
+from course_tools.locations import ROOT
+from course_tools.site import contents, destination, npm, slides
+from course_tools.site.book import drawing, sphinx_build
 from course_tools.site.live import jupyterlite
 from course_tools.site.live.pyodide import FOLDER, carry, check
 
@@ -20,12 +25,19 @@ def site(folder: Path, pyodide: Path | None = None) -> None:
     if pyodide:
         check(pyodide)
     destination.check(folder)
-    contents.check_for_own_tables()
+    notebooks = {name: contents.notebook(name) for name in own_files.notebooks()}
+    _refuse_saved_uploads(notebooks)
     if left_out := own_files.left_out():
         print(_LEFT_OUT.format(files="\n  ".join(left_out)), flush=True)
+    decks = slides.read_decks(notebooks)  # now, so that a fault shows before the long part
     with TemporaryDirectory() as scratch:
         built = Path(scratch, "site")
-        sphinx_build.build(Path(scratch, "book"), built, folder, pyodide)
+        contents.write(built, npm.mathjax() | slides.shared_files(decks))
+        panels = drawing.draw(notebooks, built)
+        for deck in decks:
+            slides.write(deck, panels[deck.name], built, pyodide)
+        deck_pages = {deck.name: slides.path_in_site(deck) for deck in decks}
+        sphinx_build.build(Path(scratch, "book"), built, notebooks, panels, deck_pages, pyodide)
         sizes = [f"The book takes {_megabytes(built):.1f} MB"]
         if pyodide:
             carry(pyodide, built)
@@ -35,6 +47,19 @@ def site(folder: Path, pyodide: Path | None = None) -> None:
         destination.replace(folder, built)
     print(f"Open {folder / 'index.html'}. For the live notebooks too, serve the folder:")
     print(f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"')
+
+
+def _refuse_saved_uploads(notebooks: dict[str, NotebookNode]) -> None:
+    """JupyterLab saves what a lesson showed of an uploaded table. A refresh leaves no widgets."""
+    for name, notebook in notebooks.items():
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        takes_uploads = any("Workbench(" in cell.source for cell in cells)
+        outputs = [output.get("data", {}) for cell in cells for output in cell.outputs]
+        if takes_uploads and any(WIDGET_VIEW in data for data in outputs):
+            raise CourseError(
+                f"{name} was saved from a running notebook, so its outputs may show a table of "
+                f'yours. To store them afresh, run: course refresh "{ROOT / name}"'
+            )
 
 
 def _megabytes(folder: Path) -> float:

@@ -6,6 +6,7 @@ from html import escape
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from course_tools import markers
 from course_tools.authoring.masters import checked_id
 from course_tools.errors import CourseError
 from course_tools.exercises.judging.construct import Construct
@@ -14,7 +15,6 @@ from course_tools.site.book import answer_forms, exercise_text
 from course_tools.site.book.answer_forms import blocks
 from course_tools.site.live import links
 
-_SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 _PROGRESS = re.compile(r"progress\(\d+\)")
 _UNWRITTEN = re.compile(r"raise NotImplementedError.*")
 _FIRST_CELL = "There, run the first code cell before any other."
@@ -22,9 +22,9 @@ _FIRST_CELL = "There, run the first code cell before any other."
 
 def put_on_page(notebook: NotebookNode, name: str, top: str) -> None:
     """Rewrite the cells of a student copy, in place."""
-    if secret := _SECRET.search("\n".join(cell.source for cell in notebook.cells)):
+    if any(markers.has_region(cell.source) for cell in notebook.cells):
         raise CourseError(
-            f"{name} holds {secret[0]}, so it is a master and must not be published. "
+            f"{name} holds a solution or a hidden test, so it is a master and is not published. "
             "Move it to notebooks/solutions/, and run course refresh on it."
         )
     page = _Page(name, top)
@@ -43,9 +43,11 @@ def put_on_page(notebook: NotebookNode, name: str, top: str) -> None:
 
 class _Page:
     def __init__(self, name: str, top: str) -> None:
-        self.name, self.top = name, top
+        self.name = name
+        self.top = top
         self.cells: list[NotebookNode] = []
-        self.has_forms = self.has_writing = False
+        self.has_forms = False
+        self.has_writing = False
 
     def add_exercise(self, id: str, cells: list[NotebookNode], check: NotebookNode) -> None:
         """`cells` are all those since the last check, and `check` is this exercise's."""
@@ -60,7 +62,9 @@ class _Page:
         at = next((n for n, g in enumerate(grade_ids) if g in (id, f"{id}-answer")), len(cells))
         start = max((n for n in range(at) if _is_task(cells[n])), default=at)
         self.add_plain(cells[:start])
-        task, answer, after = cells[start:at], cells[at : at + 1], cells[at + 1 :]
+        task = cells[start:at]
+        answer = cells[at : at + 1]
+        after = cells[at + 1 :]
         opens_at = [*cells, check][start]
         if isinstance(exercise, OpenTask):
             self.add_plain(task)
@@ -76,7 +80,8 @@ class _Page:
             if cell.cell_type != "code":
                 self.cells.append(cell)
             elif _PROGRESS.fullmatch(cell.source.strip()):
-                self._add_text('<div class="course-progress"></div>' * self.has_forms)
+                if self.has_forms:
+                    self._add_text('<div class="course-progress"></div>')
             elif "course_tools.exercises import" in cell.source and not cell.outputs:
                 if not exercise_text.only_imports(cell.source):
                     cell.metadata.mystnb = {"code_prompt_show": "Show the notebook's setup"}
@@ -107,7 +112,8 @@ class _Page:
     ) -> None:
         on_page = list(filter(answer_forms.fits_a_form, exercise.answers))
         in_notebook = len(on_page) < len(exercise.answers)
-        self.has_forms |= bool(on_page)
+        if on_page:
+            self.has_forms = True
         unplaced = on_page
         for cell in task:
             if cell.cell_type == "markdown":
@@ -117,12 +123,13 @@ class _Page:
         if not in_notebook:
             self.add_plain(after)
             return
-        is_code = False
+        text = "Check this in the live notebook"
         points = [one for one in exercise.answers if isinstance(one, Construct)]
         names = {one.name for one in [*on_page, *points]}
         for cell in answer:
             cell.source = exercise_text.without_blanks(cell.source, names)
-            if is_code := bool(cell.source):
+            if cell.source:
+                text = "Write and check the code in the live notebook"
                 self.cells.append(cell)
             if _UNWRITTEN.search(cell.source):
                 cell.source = _UNWRITTEN.sub("...", cell.source)
@@ -130,8 +137,9 @@ class _Page:
                     if trial.cell_type == "code" and not _is_interactive(trial):
                         trial.outputs = []  # they could only say that nothing is written yet
         self.add_plain(after, linked=False)
-        text = f"{'Write and check the code' if is_code else 'Check this'} in the live notebook"
-        note = _FIRST_CELL + " Its check asks for every part of this exercise." * bool(on_page)
+        note = _FIRST_CELL
+        if on_page:
+            note += " Its check asks for every part of this exercise."
         self._add_text(self._link(text, opens_at, note, kind="course-in-notebook"))
 
     def _add_writing(self, task: OpenTask, opens_at: NotebookNode) -> None:
@@ -166,10 +174,12 @@ class _Page:
         )
 
     def _tally(self) -> str:
-        how = "Choices and numbers are checked on this page, and code in the live notebook. "
+        how = ""
+        if self.has_forms:
+            how = "Choices and numbers are checked on this page, and code in the live notebook. "
         return answer_forms.unsearched(
             f'<div class="course-tally" data-top="{escape(self.top)}">'
-            f"<p>{how * self.has_forms}"
+            f"<p>{how}"
             '<span class="course-kept">What you enter here is kept in this browser, and is sent '
             "nowhere.</span></p>"
             "<noscript><p>JavaScript is off, so nothing is checked or kept.</p></noscript>"

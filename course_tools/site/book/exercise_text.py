@@ -3,10 +3,9 @@
 import ast
 import re
 
-from markdown_it import MarkdownIt
-
 from course_tools.exercises.judging.answers import MultipleChoice, Value
 from course_tools.exercises.judging.exercise import Exercise
+from course_tools.site import markdown
 from course_tools.site.book import answer_forms
 
 _NOTEBOOK_ONLY = "**In the notebook:**"
@@ -26,7 +25,8 @@ def with_forms(task: str, exercise: Exercise, answers: list[OnPage]) -> tuple[st
 
     A list of options becomes radio buttons. A field follows the last paragraph that names it.
     """
-    parts, waiting = _blocks(task), list(answers)
+    parts = _blocks(task)
+    waiting = list(answers)
     fields: list[list[str]] = [[] for _ in parts]
     for answer in answers:
         naming = [n for n, part in enumerate(parts) if f"`{answer.name}`" in part]
@@ -34,15 +34,21 @@ def with_forms(task: str, exercise: Exercise, answers: list[OnPage]) -> tuple[st
             fields[naming[-1]].append(answer_forms.form(exercise.id, answer))
             waiting = [other for other in waiting if other is not answer]
     for n, part in enumerate(parts[1:], 1):
+        if _OPTION.sub("", part):
+            continue  # not a list of options
+        question = parts[n - 1]
         texts = {option: " ".join(text.split()) for option, text in _OPTION.findall(part)}
-        if _OPTION.sub("", part) or not (choice := _asked(parts[n - 1], texts, waiting)):
+        choice = _asked(question, texts, waiting)
+        if choice is None:
             continue
         waiting = [other for other in waiting if other is not choice]
-        question = parts[n - 1]
         if _needs_no_names(exercise):
             question = question.replace(f" (`{choice.name}`)", "")
-        parts[n - 1], parts[n] = "", answer_forms.choice(exercise.id, choice, question, texts)
-        fields[n - 1], fields[n] = [], fields[n - 1] + fields[n]
+        # The form takes in the question, so the question's own fields now follow the form.
+        parts[n - 1] = ""
+        parts[n] = answer_forms.choice(exercise.id, choice, question, texts)
+        fields[n] = fields[n - 1] + fields[n]
+        fields[n - 1] = []
     placed = [block for part, after in zip(parts, fields) for block in (part, *after)]
     return answer_forms.blocks(*placed), waiting
 
@@ -98,7 +104,8 @@ def _needs_no_names(exercise: Exercise) -> bool:
 def _blocks(text: str) -> list[str]:
     """Paragraphs, lists, tables and fenced code, each whole."""
     lines = text.split("\n")
-    starts = sorted({0, *(t.map[0] for t in MarkdownIt().parse(text) if t.map and t.level == 0)})
+    outermost = [token for token in markdown.parser().parse(text) if token.level == 0]
+    starts = sorted({0, *(token.map[0] for token in outermost if token.map)})
     # With no empty line before it, a start may be a line of a formula, such as "+ x".
     starts = [n for n in starts if not n or not lines[n - 1].strip() or _OPTION.match(lines[n])]
     ends = [*starts[1:], len(lines)]

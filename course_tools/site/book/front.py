@@ -1,19 +1,21 @@
 """The front page: a playground, a card for each lesson, and the book's contents."""
 
 import re
+from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
 import numpy as np
+from nbformat import NotebookNode
 
 from course_tools import own_files
-from course_tools.site import contents
 from course_tools.site.book import download, pictures, playgrounds
 from helpers.playground import Playground
 
 _TEXT = Path(__file__).with_name("front.md")
+_FIRST_FURTHER = "07"
 
 
 def playground() -> Playground:
@@ -33,46 +35,69 @@ def playground() -> Playground:
     )
 
 
-def page(documents: list[str], site: Path, carried: Path | None) -> bytes:
-    lessons = own_files.lessons()
-    further = [name for name in lessons if Path(name).name >= "07"]
+def page(
+    notebooks: Mapping[str, NotebookNode],
+    documents: Mapping[str, bytes],
+    site: Path,
+    carried: Path | None,
+) -> bytes:
+    lessons = [name for name in own_files.lessons() if Path(name).name < _FIRST_FURTHER]
+    further = [name for name in own_files.lessons() if name not in lessons]
+
+    def cards(names: list[str]) -> str:
+        items = "".join(_card(name, notebooks[name], site) for name in names)
+        return f'<ul class="course-cards no-search">{items}</ul>'
+
+    text = Template(_TEXT.read_text(encoding="utf-8")).substitute(
+        playground=playgrounds.html(playground()._opening(), "", site, carried),
+        lessons=cards(lessons),
+        further=cards(further),
+        download=download.link(""),
+        megabytes=f"{(site / download.NAME).stat().st_size / 1e6:.0f}",
+    )
     parts = {
-        "Lessons": [name for name in lessons if name not in further],
+        "Lessons": lessons,
         "Going further": further,
         "Exercises": own_files.exercises(),
         "Going deeper": own_files.deeper(),
-        "Reference": [name for name in documents if name.endswith(".md")],
+        **manual(documents),
     }
-    text = Template(_TEXT.read_text(encoding="utf-8")).substitute(
-        playground=playgrounds.html(playground()._opening(), "", site, carried),
-        lessons=_cards(parts["Lessons"], site),
-        further=_cards(further, site),
-        download=download.link("", "Download the course"),
-        megabytes=f"{(site / download.NAME).stat().st_size / 1e6:.0f}",
-    )
     for caption, names in parts.items():
-        entries = "\n".join(names).replace("README.md", "Install and run <README.md>", 1)
+        entries = "\n".join(names)
         text += f"\n```{{toctree}}\n:caption: {caption}\n:hidden:\n\n{entries}\n```\n"
     return text.encode()
 
 
-def _cards(names: list[str], site: Path) -> str:
-    return f'<ul class="course-cards no-search">{"".join(_card(n, site) for n in names)}</ul>'
+def manual(documents: Mapping[str, bytes]) -> dict[str, list[str]]:
+    """The Markdown pages, grouped as the README lists them under its headings. The rest go last."""
+    unlisted = [name for name in documents if name.endswith(".md") and name != "README.md"]
+    groups: dict[str, list[str]] = {}
+    heading = "Manual"
+    for line in documents["README.md"].decode().splitlines():
+        if title := re.match(r"##+ (.+)", line):
+            heading = title[1]
+        elif (item := re.match(r"- \[.+?\]\((.+?)\)", line)) and item[1] in unlisted:
+            groups.setdefault(heading, []).append(item[1])
+            unlisted.remove(item[1])
+    groups.setdefault("About", []).extend(["About the course <README.md>", *unlisted])
+    return groups
 
 
-def _card(name: str, site: Path) -> str:
+def _card(name: str, notebook: NotebookNode, site: Path) -> str:
     """A lesson opens with its title, its question in bold, and its time in italics."""
-    cells = contents.notebook(name).cells
+    cells = notebook.cells
     opening = next((cell.source for cell in cells if cell.cell_type == "markdown"), "")
 
     def found(pattern: str) -> str:
         match = re.search(pattern, opening, re.MULTILINE)
         return escape(match[1]) if match else ""
 
-    figures = [o for c in cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})]
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    figures = [output for output in outputs if "image/png" in output.get("data", {})]
     picture = pictures.thumbnail(figures[0], site) if figures else ""
     title = found("^# (.+)") or escape(Path(name).stem)
-    question, time = found(r"^\*\*(.+)\*\*$"), found(r"^\*(About \d+ minutes)")
+    question = found(r"^\*\*(.+)\*\*$")
+    time = found(r"^\*(About \d+ minutes)")
     return (
         f'<li><a href="{quote(name.removesuffix(".ipynb"))}.html">{picture}'
         f"<strong>{title}</strong><span>{question}</span><small>{time}</small></a></li>"

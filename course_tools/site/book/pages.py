@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import nbformat
@@ -12,7 +11,6 @@ from nbformat import NotebookNode
 
 from course_tools.authoring.refresh import METADATA, WIDGET_VIEW
 from course_tools.authoring.sittings import is_collapsed
-from course_tools.site import slides
 from course_tools.site.book import exercise_pages, glossary, panels, pictures, playgrounds
 from course_tools.site.live import links
 
@@ -20,7 +18,8 @@ from course_tools.site.live import links
 def page(
     notebook: NotebookNode,
     name: str,
-    drawn: Sequence[dict[str, Any]],
+    drawn: Sequence[panels.DrawnPanel],
+    deck: str | None,
     site: Path,
     carried: Path | None,
 ) -> bytes:
@@ -42,7 +41,7 @@ def page(
             elif "image/png" in output.get("data", {}):
                 output.data = {"text/html": pictures.figure(output, top, site)}
             output.get("data", {}).pop(WIDGET_VIEW, None)
-    _insert_under_title(notebook, _links(name, top, carried, slides.link(notebook, name, top)))
+    _insert_under_title(notebook, _links(name, top, carried, deck))
     notebook.metadata = nbformat.from_dict(METADATA)  # stored widgets would call on a CDN
     return nbformat.writes(notebook).encode()
 
@@ -65,9 +64,10 @@ def _summary(match: re.Match[str]) -> str:
     return re.sub(r"\$([^$]+)\$", r'<span class="math nohighlight">\\(\1\\)</span>', match[0])
 
 
-def _links(name: str, top: str, carried: Path | None, deck: str) -> str:
+def _links(name: str, top: str, carried: Path | None, deck: str | None) -> str:
+    slides = f'<a href="{top}{quote(deck)}">Slides</a> ' if deck else ""
     return (
-        f'<div class="course-links">{links.link(name, top)} {deck}'
+        f'<div class="course-links">{links.link(name, top)} {slides}'
         f'<a href="{top}{quote(download_name(name))}" download>'
         "Download the notebook</a> "
         f'<a href="{top}{glossary.NAME.removesuffix(".md")}.html">Glossary</a>'

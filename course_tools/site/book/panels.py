@@ -8,12 +8,14 @@ from nbformat import NotebookNode
 
 from course_tools.site.book.script_data import json_script
 
+DrawnPanel = dict[str, Any]  # what `frames.draw` returns
+
 
 def is_panel(output: NotebookNode) -> bool:
     return bool(output.get("metadata", {}).get("course_panel"))
 
 
-def html(panel: dict[str, Any], pictures: str, id: str) -> str:
+def html(panel: DrawnPanel, pictures: str, id: str) -> str:
     """`pictures` is the way from the page to the pictures. With no script, the start is shown."""
     controls = panel["controls"]
     # The stylesheet lays these tables out, and a page holds hundreds of them.
@@ -40,14 +42,15 @@ def html(panel: dict[str, Any], pictures: str, id: str) -> str:
 
 
 def _control(control: dict[str, Any], id: str) -> str:
-    label, start = escape(control["label"]), control["start"]
+    label = escape(control["label"])
+    start = control["start"]
     texts = [escape(text) for text in control["texts"]]
     if control["buttons"]:
-        options = "".join(
-            f'<label><input type="radio" name="{id}" value="{n}"{" checked" * (n == start)}>'
-            f" {text}</label>"
-            for n, text in enumerate(texts)
-        )
+        options = ""
+        for n, text in enumerate(texts):
+            checked = " checked" if n == start else ""
+            button = f'<input type="radio" name="{id}" value="{n}"{checked}>'
+            options += f"<label>{button} {text}</label>"
         return (
             f'<div class="course-control" role="radiogroup" aria-labelledby="{id}-label">'
             f'<span id="{id}-label">{label}</span><div class="course-options">{options}</div></div>'

@@ -12,20 +12,18 @@ from PIL import Image
 
 FOLDER = "_pictures"
 _QUALITY = 85
+_EFFORT = 2  # of 6. Pillow's default of 4 takes twice the time, to save a twentieth of the bytes.
 _THUMBNAIL = (720, 360)
 
 
 def store(picture: Image.Image, folder: Path, **options: Any) -> str:
     """Save as WebP, and return the file's name."""
     webp = BytesIO()
-    picture.save(webp, "webp", **options)
-    file = name(webp.getvalue())
+    picture.save(webp, "webp", method=_EFFORT, **options)
+    file = f"{sha256(webp.getvalue()).hexdigest()[:16]}.webp"
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / file).write_bytes(webp.getvalue())
     return file
-
-
-def name(webp: bytes) -> str:
-    return f"{sha256(webp).hexdigest()[:16]}.webp"
 
 
 def figure(output: NotebookNode, top: str, site: Path) -> str:

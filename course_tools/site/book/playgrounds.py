@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
-from threading import Lock
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,7 +19,6 @@ from helpers.playground.still import still_bundle
 
 _FOLDER = "_static/playground"
 _DOWNLOAD = "under 20 MB"  # Pyodide's core and NumPy, even from a host that does not compress
-_one_at_a_time = Lock()  # matplotlib's text layout is not safe in threads
 
 
 def html(opening: str, top: str, site: Path, carried: Path | None) -> str:
@@ -54,6 +52,5 @@ def write_code(site: Path) -> None:
 
 def _still(setup: Mapping[str, Any], shown: Mapping[str, Any], top: str, site: Path) -> str:
     """Drawn anew, because the stored one tells the reader to run a cell."""
-    with _one_at_a_time:
-        data, metadata = still_bundle(setup, shown, advice="")
+    data, metadata = still_bundle(setup, shown, advice="")
     return pictures.figure(from_dict({"data": data, "metadata": metadata}), top, site)

@@ -1,20 +1,18 @@
 """One selection as HTML."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from course_tools.errors import CourseError
+from course_tools.site import markdown
 from course_tools.site.book import panels, pictures, playgrounds
 from course_tools.site.slides.deck import Slide
 from course_tools.site.slides.pieces import PICTURES, Piece
@@ -24,20 +22,14 @@ TOP = "../"
 _NEW_LINE = re.compile(r"\\\\(?=\s*\n)")
 _LAST_STOP = re.compile(r"\s*[.,]\s*(?=(\\end\{\w+\})?\Z)")
 
-
-def _maths(tex: str, options: Mapping[str, Any]) -> str:
-    return (r"\[{}\]" if options["display_mode"] else r"\({}\)").format(escape(tex))
-
-
-MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True})
-MARKDOWN.enable(["table", "smartquotes"]).use(dollarmath_plugin, renderer=_maths)
+MARKDOWN = markdown.parser(html=False, typographer=True)
 for _rule in ("link_open", "link_close"):  # nobody in a lecture can follow a link
     MARKDOWN.add_render_rule(_rule, lambda *_: "")
 
 
 @dataclass(frozen=True)
 class Blocks:
-    drawn: Sequence[dict[str, Any]]
+    drawn: Sequence[panels.DrawnPanel]
     site: Path
     carried: Path | None
     panel_numbers: count = field(default_factory=count)
@@ -72,7 +64,7 @@ def _words(selection: Selection) -> str:
     match selection.piece.kind:
         case "formula" | "inline":
             spaced = _NEW_LINE.sub(r"\\\\[0.3em]", _LAST_STOP.sub("", text))
-            tex = _maths(spaced, {"display_mode": True})
+            tex = markdown.for_mathjax(spaced, {"display_mode": True})
             return f'<div class="math">{tex}</div>'
         case "code":
             return _listing(text, highlight(text, PythonLexer(), HtmlFormatter(nowrap=True)))
@@ -88,7 +80,7 @@ def _listing(text: str, html: str) -> str:
     return f'<pre style="--letters:{max(map(len, text.splitlines()))}">{html}</pre>'
 
 
-def _started(panel: dict[str, Any], slide: Slide) -> dict[str, Any]:
+def _started(panel: panels.DrawnPanel, slide: Slide) -> panels.DrawnPanel:
     controls = {control["label"]: control for control in panel["controls"]}
     for label, position in slide.start.items():
         if label not in controls or position not in controls[label]["texts"]:

@@ -61,7 +61,9 @@ def has_slides(notebook: NotebookNode) -> bool:
 
 def read(notebook: NotebookNode, name: str) -> Deck:
     """One error names every slide that is at fault."""
-    lesson, faults, first = pieces(notebook), [], 0
+    lesson = pieces(notebook)
+    faults = []
+    first = 0
     parts: list[Sitting] = []
     for cells in sittings(notebook):
         slides = []
@@ -77,7 +79,7 @@ def read(notebook: NotebookNode, name: str) -> Deck:
         first += len(cells)
     faults = faults or _vote_faults([slide for part in parts for slide in part.slides])
     if faults:
-        raise CourseError("\n".join([*faults, 'docs/slides.md explains the "slides" metadata.']))
+        raise CourseError("\n".join([*faults, 'docs/site.md explains the "slides" metadata.']))
     return Deck(name, _first(lesson, "heading", 0) or name, parts)
 
 

@@ -74,7 +74,11 @@ def _opening(deck: Deck, number: int, sitting: Sitting) -> str:
 
 
 def _section(slide: Slide, start: float, footer: str, blocks: Blocks) -> str:
-    role = "vote" if slide.vote else "answer" if slide.answers else ""
+    role = ""
+    if slide.vote:
+        role = "vote"
+    elif slide.answers:
+        role = "answer"
     badge = f'<span class="badge">{role.title()}</span>' if role else ""
     heading = f"<h2>{badge}{_inline(slide.title)}</h2>" if slide.title else ""
     footer = _inline(footer) if slide.title else badge + _inline(footer)

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
+from course_tools.sections import without_ids
+from course_tools.site import markdown
 from course_tools.site.book.panels import is_panel
 
 PICTURES = ("figure", "panel", "playground")
 KINDS = ("text", "item", "list", "formula", "inline", "table", "code", "printed", *PICTURES)
-_PARSER = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
+_PARSER = markdown.parser()
 
 
 @dataclass(frozen=True)
@@ -29,16 +29,20 @@ class Piece:
 
 
 def pieces(notebook: NotebookNode) -> list[Piece]:
-    found, section, panels = [], "", count()
+    found = []
+    section = ""
+    panels = count()
     for index, cell in enumerate(notebook.cells):
         if cell.cell_type == "markdown":
             before = ""
-            tree = SyntaxTreeNode(_PARSER.parse(cell.source))
+            tree = SyntaxTreeNode(_PARSER.parse(without_ids(cell.source)))
             for kind, text in _blocks(tree, cell.source.splitlines()):
-                section = text if kind == "heading" else section
+                if kind == "heading":
+                    section = text
                 context = before if kind in ("formula", "table", "list") else ""
                 found.append(Piece(kind, index, text, context, section))
-                before = text if kind == "text" else before
+                if kind == "text":
+                    before = text
         elif cell.cell_type == "code":
             found.append(Piece("code", index, cell.source, section=section))
             for output in cell.outputs:

@@ -44,12 +44,16 @@ def sentences(text: str) -> list[Span]:
 def phrase(text: str, start: int, end: int) -> str:
     """Markdown that stands alone: it cuts no formula or link in two, and closes its emphasis."""
     for match in _UNBREAKABLE.finditer(text):
-        start = match.start() if match.start() < start < match.end() else start
-        end = match.end() if match.start() < end < match.end() else end
+        if match.start() < start < match.end():
+            start = match.start()
+        if match.start() < end < match.end():
+            end = match.end()
     opening = closing = ""
     for match in _EMPHASIS.finditer(_masked(text)):
-        opening += match[1] * (match.start() < start < match.end())
-        closing += match[1] * (match.start() < end < match.end())
+        if match.start() < start < match.end():
+            opening += match[1]
+        if match.start() < end < match.end():
+            closing += match[1]
     return opening + text[start:end].strip() + closing
 
 

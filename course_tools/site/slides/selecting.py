@@ -106,7 +106,9 @@ def _marked(part: str, text: str, units: Sequence[Span]) -> Span:
 
 def _quote(part: str, text: str) -> str:
     start, end = _marked(part, text, quoting.sentences(text))
-    return quoting.phrase(text, start, end + text.startswith((".", "?"), end))
+    if text.startswith((".", "?"), end):
+        end += 1
+    return quoting.phrase(text, start, end)
 
 
 def _as_sentence(text: str, paragraph: str) -> str:

@@ -31,7 +31,8 @@ function courseJudge(check, typed) {
     const mistake = check.mistakes.findIndex((wrong) => agrees(value, wrong));
     if (mistake >= 0) return `mistake-${mistake}`;
     if (!fitsShape(value, check.right)) return "shape";
-    const [got, exact] = [flat(value), flat(check.right)];
+    const got = flat(value);
+    const exact = flat(check.right);
     if (!got.every(Number.isFinite)) return "not-finite";
     if (got.every((x, n) => isRounded(x, exact[n]))) return "rounded";
     const sorted = (numbers) => [...numbers].sort((a, b) => a - b);
@@ -40,7 +41,8 @@ function courseJudge(check, typed) {
 
   function describe(shape) {
     if (!shape.length) return check.single;
-    return check.array.replace("{}", `(${shape.join(", ")}${shape.length === 1 ? "," : ""})`);
+    const tuple = shape.length === 1 ? `(${shape[0]},)` : `(${shape.join(", ")})`;
+    return check.array.replace("{}", tuple);
   }
 
   if (!typed.trim()) {

@@ -45,6 +45,7 @@
     let wanted, timer;
 
     const positions = () => inputs.map((input) => Number(input.value));
+    // The frames are listed with the last control changing fastest.
     const frameAt = (at) => frames[at.reduce((index, p, n) => index * texts[n].length + p, 0)];
     const layTiles = () => parts.style.setProperty("--layers", `url("${frame.src}"), url("${start.src}")`);
 
@@ -72,12 +73,14 @@
     }
 
     async function showPicture() {
-      const src = (wanted = `${folder}/${frameAt(positions())[0]}`);
+      const src = `${folder}/${frameAt(positions())[0]}`;
+      wanted = src;
       form.ariaBusy = true;
       timer ??= setTimeout(() => (warning.textContent = LOADING), PATIENCE);
       const came = await Promise.all([src, start.src].map(load)).catch(() => false);
       if (src !== wanted) return;
-      timer = clearTimeout(timer);
+      clearTimeout(timer);
+      timer = undefined;
       form.ariaBusy = false;
       if (!came) return showFailure();
       if (!start.naturalWidth) start.src = start.getAttribute("src");
@@ -106,7 +109,8 @@
 
     let width;
     new ResizeObserver(() => {
-      if (width === (width = form.clientWidth)) return;
+      if (width === form.clientWidth) return;
+      width = form.clientWidth;
       readout.classList.remove("course-listed");
       fitTable(readout);
       const cut = [...parts.children].some((box) => box.scrollWidth > box.clientWidth);

@@ -33,7 +33,8 @@
     const style = element("link", { rel: "stylesheet", href: `${folder}view.css` });
     const styled = new Promise((onload, onerror) => Object.assign(style, { onload, onerror }));
     document.head.prepend(style);
-    return (await Promise.all([import(new URL(`${folder}view.js`, location)), styled]))[0];
+    const [view] = await Promise.all([import(new URL(`${folder}view.js`, location)), styled]);
+    return view;
   }
 
   async function bringToLife(box) {
@@ -53,7 +54,8 @@
       const view = code.mount(place, setup, scene, async (request) => {
         if (!answered) say(`Loading Python and NumPy from ${host} (${download}). The fit will follow.`);
         try {
-          view.show(await (python ??= startPython(data))({ ...request, setup }));
+          python ??= startPython(data);
+          view.show(await python({ ...request, setup }));
           if (!answered) say("Python is running in this page. Your points are sent nowhere.");
           answered = true;
         } catch (cause) {

@@ -67,7 +67,9 @@
     const marks = [...within.querySelectorAll("span.highlighted:not(script *, .no-search *)")];
     const word = marks.find((mark) => mark.closest("strong")) ?? marks[0];
     if (!word) return;
-    for (let fold = word; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+    for (const fold of document.querySelectorAll("details")) {
+      if (fold.contains(word)) fold.open = true;
+    }
     section?.scrollIntoView({ behavior: "instant" });
     if (word.getBoundingClientRect().bottom > 0.8 * innerHeight) {
       word.scrollIntoView({ block: "center", behavior: "instant" });

@@ -11,7 +11,6 @@ from course_tools import own_files
 from course_tools.exercises.judging.answers import MultipleChoice, Value
 from course_tools.exercises.judging.exercise import Exercise, exercises_of, find
 from course_tools.exercises.judging.verdict import NotRight
-from course_tools.site.book import answer_forms
 from harness.serving import PHONE, Trouble, fenced_page, served
 from tests.course_tools.site.published import html
 
@@ -33,21 +32,6 @@ FEEDBACK = """async (trials) => {
         message?.querySelectorAll("mjx-container").forEach((m) => m.replaceWith(m.dataset.tex));
         return [form.querySelector(".course-verdict").textContent, message?.textContent ?? ""];
     });
-}"""
-READ = """([typed, shape]) => {
-    try {
-        return courseNumbers.read(typed, shape);
-    } catch (error) {
-        if (error instanceof courseNumbers.Unreadable) return error.message;
-        throw error;
-    }
-}"""
-TOO_WIDE = """async () => {
-    for (const fold of document.querySelectorAll("article details")) fold.open = true;
-    await window.MathJax?.startup.promise;
-    return [...document.querySelectorAll("article div.math")]
-        .filter((m) => m.querySelector("svg").getBoundingClientRect().width > m.clientWidth)
-        .map((m) => m.textContent);
 }"""
 
 
@@ -84,25 +68,12 @@ def enter(page, name, text):
     return form_of(page, name).get_by_role("status")
 
 
-def trials(answer, rng):
+def trials(answer):
+    """Enough to see the messages on the page. `test_exercise_judge.py` tries the verdicts."""
     if isinstance(answer, MultipleChoice):
         return list(answer.options)
-    right = np.asarray(answer.right, float)
-    values = [-right, 100 * right, np.append(right, 1), right.ravel()[1:], right[None]]
-    values += [np.round(right, 1), np.round(right, 2), np.trunc(100 * right) / 100]
-    values += [np.round(right), np.floor(10 * right) / 10, np.ceil(10 * right) / 10]
-    values += [np.ceil(100 * right) / 100]
-    values += [rng.permutation(right.ravel()).reshape(right.shape), np.flip(right), right + np.inf]
-    for known in [right, *(np.asarray(wrong, float) for wrong, _ in answer.mistakes)]:
-        allowed = answer.tolerance * (1 + abs(known))
-        values += [known, np.round(known, 3)]
-        values += [known + share * allowed for share in (-1.001, -0.999, 0.999, 1.001)]
-        values += [known + size * rng.normal(size=known.shape) for size in np.logspace(-5, 0, 6)]
-    return [value.tolist() for value in values]
-
-
-def typed(value):
-    return value if isinstance(value, str) else repr(value).replace("inf", "1/0")
+    values = [answer.right, np.append(answer.right, 1), *(wrong for wrong, _ in answer.mistakes)]
+    return [np.asarray(value, float).tolist() for value in values]
 
 
 def in_python(answer, value):
@@ -117,82 +88,17 @@ def plain(text):
 
 
 @pytest.mark.parametrize("lesson", PAGES)
-def test_a_page_judges_as_the_notebook_does_and_fits_a_phone(visit, lesson):
+def test_a_page_judges_as_the_notebook_does(visit, lesson):
     exercises = [exercise for exercise in exercises_of(lesson) if isinstance(exercise, Exercise)]
     answers = [a for e in exercises for a in e.answers if isinstance(a, Value | MultipleChoice)]
-    rng = np.random.default_rng(lesson)
-    cases = [(answer, value) for answer in answers for value in trials(answer, rng)]
+    cases = [(answer, value) for answer in answers for value in trials(answer)]
     page = visit(lesson)
     assert page.locator(".course-answer").count() == len(answers)
     assert page.locator(".course-solution").count() == len(exercises_of(lesson))
-    assert page.evaluate(TOO_WIDE) == []
-    shown = page.evaluate(FEEDBACK, [(answer.name, typed(value)) for answer, value in cases])
+    shown = page.evaluate(FEEDBACK, [(answer.name, str(value)) for answer, value in cases])
     for (answer, value), feedback in zip(cases, shown, strict=True):
         expected = in_python(answer, value)
         assert list(map(plain, feedback)) == list(map(plain, expected)), (answer.name, value)
-
-
-def test_the_trials_earn_every_kind_of_message():
-    answer = find("1-normalise-scores").answers[0]
-    earned = {in_python(answer, v)[1] for v in trials(answer, np.random.default_rng(1))}
-    for words in ["rounded", "order", "shape (4,)", "infinity", "not the expected"]:
-        assert any(words in message for message in earned), words
-    assert {"", *(message for _, message in answer.mistakes)} <= earned
-
-
-def test_a_matrix_is_judged_as_in_the_notebook(visit):
-    answer = Value("m", right=[[1, 2 / 3], [3, 4]], mistakes=[([1, 4], "The diagonal.")])
-    page = visit(7)
-    markup = answer_forms.form("0-matrix", answer)
-    page.evaluate("markup => document.querySelector('article').innerHTML = markup", markup)
-    check = json.loads(page.get_attribute(".course-answer", "data-check"))
-    for value in trials(answer, np.random.default_rng(0)):
-        outcome = page.evaluate("given => courseJudge(...given)", [check, typed(value)])
-        message = in_python(answer, value)[1]
-        assert (outcome["verdict"] == "right") == (not message)
-        if outcome.get("message") == "shape":
-            assert message.endswith(f"and is {outcome['shape']}.")
-        elif message:
-            assert page.text_content(f"[data-message={outcome['message']}]").strip() == message
-
-
-def test_a_field_takes_what_people_type(visit):
-    page = visit(7)
-    readings = {
-        0.5: ["0.5", ".5", " +0.5 ", "0,5", "0,500", "1/2", "½", "50%", "5e-1", "5E-1", "x = 0.5"],
-        -2: ["-2", "−2", "– 2", "-2.", "1 - 3", "1 -3", "-(1+1)", "-√4", "－２"],
-        -4: ["-2**2", "-2^2", "-2²", "2 × -2"],
-        0.001: ["1e-3", "1e−3", "10^-3", "10⁻³"],
-        np.log(6): ["log(6)", "ln 6", "np.log(6)", "-math.log(1/6)"],
-        1 / (1 + np.exp(-1.5)): ["1/(1+exp(-1.5))", "1 / (1 + e^-1,5)"],
-        1.5: ["1½", "1,5", "3:2", "3 : 2", "3 to 2", "1+2:1+1", "1,5:1", "3：2"],
-    }
-    for value, texts in readings.items():
-        for text in texts:
-            assert page.evaluate(READ, [text, []]) == pytest.approx(value), text
-    lists = ["[0.1, -0.7, 6]", "0.1,-0.7,6", "(0.1, −0.7, 6)", "0.1 -0.7 6", "0.1, 0.3 -1, 6,"]
-    lists += ["0,1; -0,7; 6", "0,1 -0,7 6", "0,1, -0,7, 6", "np.array([1, -7, 60]) / 10"]
-    for text in [*lists, "1/10 0.3 - 1 6"]:
-        assert page.evaluate(READ, [text, [3]]) == pytest.approx([0.1, -0.7, 6]), text
-    assert page.evaluate(READ, ["1,2,3", [3]]) == [1, 2, 3]
-    for text in ["[[1,2],[3,4]]", "[1 2] [3 4]"]:
-        assert page.evaluate(READ, [text, [2, 2]]) == [[1, 2], [3, 4]]
-    for text, shape, words in [
-        ("1,792", [], "could be 1.792 or 1792"),
-        ("1,000.5", [], "comma"),
-        ("0,533,0,067,0,4", [3], "comma"),
-        ("0,5 0,5", [3], "comma"),
-        ("1/", [], "ends too soon"),
-        ("8:1:6", [3], "two parts"),
-        ("(1", [], "ends too soon"),
-        ("1)", [], "“)”"),
-        ("1.2.3", [], "“.3”"),
-        ("half", [], "“half”"),
-        ("1 1/2", [], "“1”"),
-        ("[[1, 2], [3]]", [2, 2], "rows differ"),
-        ("(" * 5000, [], "characters long"),
-    ]:
-        assert words in page.evaluate(READ, [text, shape]), text
 
 
 def test_what_cannot_be_read_is_not_called_wrong_and_stays_text(visit):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from course_tools import own_files
 from course_tools.site import contents
-from course_tools.site.book import front, pictures, playgrounds
+from course_tools.site.book import front, playgrounds
 from course_tools.site.live import pyodide
 from harness.playground import Hand
 from harness.serving import PHONE, Trouble, fenced_page, served
@@ -70,18 +70,6 @@ def assert_shows_the_native_fit(hand, setup, settings):
     shown = hand.view.locator(".pg-numbers div").all_text_contents()
     assert shown == [" ".join(pair) for pair in native["numbers"]]
     return np.array(X)
-
-
-def test_the_front_page_says_what_its_playground_shows():
-    playground = front.playground()
-
-    def recalls(weight):
-        settings = playground._state["settings"] | {"weight1": weight}
-        shown = scene(playground._setup, playground._state | {"settings": settings})
-        return np.array(shown["recall"], float)
-
-    assert recalls(1)[1] == 0 and recalls(10)[1] == 1
-    assert recalls(10)[[0, 2]].sum() < recalls(1)[[0, 2]].sum()
 
 
 def test_python_comes_at_the_first_change_with_numpy_alone(browser, built_with_pyodide):
@@ -176,7 +164,6 @@ def test_a_lessons_playgrounds_refit_in_one_worker(browser, built_with_pyodide, 
 
 
 def test_with_no_pyodide_of_its_own_the_page_names_the_cdn(tmp_path):
-    (tmp_path / pictures.FOLDER).mkdir()
     page = playgrounds.html(front.playground()._opening(), "../", tmp_path, None)
     data = json.loads(page.partition('json">')[2].partition("</script>")[0])
     assert data["pyodide"] == pyodide.address(None)

@@ -150,10 +150,11 @@ def test_titles_notes_and_minutes_reach_the_page_as_text(tmp_path):
     assert "&lt;script&gt;" in html and "Minutes 2–3.5" in html and "0–3.5: Scores" in html
 
 
-def test_only_a_lesson_with_slides_links_to_a_deck():
-    link = slides.link(lesson({"show": ["It can"]}), LESSON, "../")
-    assert 'href="../slides/01_one_vs_rest.html"' in link
-    assert slides.link(lesson(), LESSON, "../") == ""
+def test_only_a_lesson_with_slides_has_a_deck():
+    notebooks = dict.fromkeys(own_files.lessons(), lesson())
+    notebooks[LESSON] = lesson({"show": ["It can"]})
+    decks = slides.read_decks(notebooks)
+    assert [slides.path_in_site(deck) for deck in decks] == ["slides/01_one_vs_rest.html"]
 
 
 def test_refresh_keeps_the_metadata(tmp_path):

@@ -64,7 +64,9 @@ def small(npm, panel, tmp_path_factory):
         Image.new("RGB", panel["size"], "grey").save(site / pictures.FOLDER / file)
     contents.write(site, packages.mathjax())
     playgrounds.write_code(site)
-    slides.write(slides.begin(site, {NAME: lesson(SLIDES)})[NAME], [panel], site, None)
+    deck = slides.read(lesson(SLIDES), NAME)
+    contents.write(site, slides.shared_files([deck]))
+    slides.write(deck, [panel], site, None)
     return site
 
 
@@ -127,7 +129,6 @@ def test_a_slider_keeps_the_arrow_keys_and_a_clicker_still_turns_the_slide(small
 
 
 def test_a_panel_cannot_start_where_it_was_not_drawn(panel, tmp_path):
-    (tmp_path / pictures.FOLDER).mkdir()
     deck = slides.read(lesson([{"show": ["panel: MiddleClass"], "start": {"size": "huge"}}]), NAME)
     with pytest.raises(CourseError, match='"huge".*small, medium, large'):
         slides.write(deck, [panel], tmp_path, None)

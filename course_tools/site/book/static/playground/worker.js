@@ -63,7 +63,13 @@ async function start(address, afresh) {
 }
 
 let ready;
-onmessage = ({ data: { address, afresh, ticket, setup, state } }) =>
-  (ready ??= start(address, afresh))
-    .then((answer) => postMessage({ ...JSON.parse(answer(JSON.stringify({ setup, state }))), ticket }))
-    .catch(fail);
+onmessage = async ({ data: { address, afresh, ticket, setup, state } }) => {
+  ready ??= start(address, afresh);
+  try {
+    const answer = await ready;
+    const scene = JSON.parse(answer(JSON.stringify({ setup, state })));
+    postMessage({ ...scene, ticket });
+  } catch (cause) {
+    fail(cause);
+  }
+};
