@@ -11,12 +11,14 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
 
-from course_tools.classroom.folder.files import is_hidden, write_json
+from course_tools.classroom.folder.files import is_hidden, sha256, write_json
 from course_tools.classroom.folder.submitted import LATE_FLAG, TIMESTAMP, student_files
-from course_tools.classroom.systems.system import HandIn
+from course_tools.classroom.systems.download import HandIn
 from course_tools.errors import CourseError
 
-_RECORD, _RECEIPT, _OTHERS = ".attempt.json", ".receipt.txt", ".attempts"
+_RECORD = ".attempt.json"
+_RECEIPT = ".receipt.txt"
+_OTHERS = ".attempts"
 # What some file system forbids in a name, or takes for a device.
 _FORBIDDEN = re.compile(
     r'[\x00-\x1f<>:"/\\|?*]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.I
@@ -64,12 +66,11 @@ class Attempt:
         self.save_record()
 
     def set_late(self, late: bool | None) -> None:
+        flag = self.folder / LATE_FLAG
         if late:
-            (self.folder / LATE_FLAG).write_text(
-                "The system flags this as late.\n", encoding="utf-8"
-            )
+            flag.write_text("The system flags this as late.\n", encoding="utf-8")
         elif self.record.late:
-            (self.folder / LATE_FLAG).unlink(missing_ok=True)
+            flag.unlink(missing_ok=True)
         self.record.late = late
         self.save_record()
 
@@ -84,9 +85,7 @@ def unpack(hand_in: HandIn, folder: Path) -> Attempt:
     folder.mkdir()
     taken = {TIMESTAMP, LATE_FLAG}  # A student must not supply these.
     for original, entry in hand_in.files:
-        name = _FORBIDDEN.sub("_", original).encode()[-_LONGEST_NAME:].decode(errors="ignore")
-        free = (f"{number}-{name}" if number > 1 else name for number in count(1))
-        name = next(n for n in free if n.casefold() not in taken and not is_hidden(n))
+        name = _free_name(original, taken)
         taken.add(name.casefold())
         entry.save(folder / name)
     if hand_in.receipt:
@@ -99,11 +98,23 @@ def unpack(hand_in: HandIn, folder: Path) -> Attempt:
     return attempt
 
 
+def _free_name(original: str, taken: set[str]) -> str:
+    """The end of a long name is kept, since that says what kind of file it is."""
+    allowed = _FORBIDDEN.sub("_", original)
+    short = allowed.encode()[-_LONGEST_NAME:].decode(errors="ignore")
+    name = short
+    number = 1
+    while name.casefold() in taken or is_hidden(name):
+        number += 1
+        name = f"{number}-{short}"
+    return name
+
+
 def is_collected(folder: Path) -> bool:
     return (folder / _RECORD).is_file()
 
 
-def read_attempt(folder: Path) -> Attempt | None:
+def _read_attempt(folder: Path) -> Attempt | None:
     """None for a folder that was not collected, or whose work has been deleted."""
     path = folder / _RECORD
     if not is_collected(folder) or not student_files(folder):
@@ -114,19 +125,22 @@ def read_attempt(folder: Path) -> Attempt | None:
         raise CourseError(f"{path} is damaged. Delete it, and collect again.") from error
 
 
-class Shelf:
+class History:
     """All that one student has handed in for one assignment."""
 
-    def __init__(self, student: Path, assignment: str) -> None:
-        self.place = student / assignment
-        self._aside = student / _OTHERS / assignment
-        self.current = read_attempt(self.place)
-        others = filter(None, map(read_attempt, sorted(self._aside.glob("*"))))
-        self.attempts = [*others, self.current] if self.current else list(others)
+    def __init__(self, folder: Path, student: str, assignment: str) -> None:
+        self._class_folder = folder
+        self.student = student
+        self.place = folder / "submitted" / student / assignment
+        self._aside = folder / "submitted" / student / _OTHERS / assignment
+        self.current = _read_attempt(self.place)
+        others = [_read_attempt(folder) for folder in sorted(self._aside.glob("*"))]
+        self.attempts = [attempt for attempt in [*others, self.current] if attempt]
 
     def add(self, downloaded: list[Attempt]) -> list[str]:
         """Keep each attempt that is new, and put the newest in place. Returns report lines."""
-        notes, new, kept = [], [], []
+        notes = []
+        new = []
         for attempt in sorted(downloaded, key=lambda attempt: attempt.record.order):
             notes += self._doubt_time(attempt)
             if twin := next(filter(attempt.is_same, self.attempts), None):
@@ -134,7 +148,7 @@ class Shelf:
             else:
                 self.attempts.append(attempt)
                 new.append(attempt)
-            kept.append(twin or attempt)
+            latest = twin or attempt
         chosen = self._choose(new)
         # The chosen one goes last: after a kill it is still new, and the next run puts it in place.
         for attempt in new:
@@ -144,9 +158,9 @@ class Shelf:
             notes += self._clear_place()
             chosen.move(self.place)
             self.current = chosen
-        if kept[-1] is not chosen:
+        if latest is not chosen:
             what = "another attempt" if chosen else "what you put there"
-            where = self._show(kept[-1].folder)
+            where = self._show(latest.folder)
             notes.append(f"Kept: {what} stays in place. The download's is in {where}.")
         elif others := [self._show(a.folder) for a in new if a is not chosen]:
             notes.append(f"Resubmitted: what came earlier is in {', '.join(others)}.")
@@ -169,7 +183,9 @@ class Shelf:
         aside.parent.mkdir(parents=True, exist_ok=True)
         self.place.rename(aside)
         if not self.current:
-            return [f"Moved: what you put there is in {self._show(aside)}."] * any(aside.iterdir())
+            if not any(aside.iterdir()):
+                return []
+            return [f"Moved: what you put there is in {self._show(aside)}."]
         self.current.folder = aside
         edited = _fingerprint(aside) != self.current.record.fingerprint
         changes = ", with your own changes," if edited else ""
@@ -192,8 +208,11 @@ class Shelf:
         return ["No time: the roster gives the time of a later attempt."]
 
     def _with_time_of(self, attempt: Attempt) -> list[Attempt]:
-        time = None if attempt.record.address else attempt.record.time
-        return [a for a in self.attempts if time and a.record.time == time and a is not attempt]
+        """The other attempts to which a roster gave the same time."""
+        time = attempt.record.time
+        if not time or attempt.record.address:  # With an address, the time is the download's.
+            return []
+        return [a for a in self.attempts if a.record.time == time and a is not attempt]
 
     def _has_borrowed_time(self, attempt: Attempt) -> bool:
         orders = [other.record.order for other in self._with_time_of(attempt)]
@@ -204,7 +223,7 @@ class Shelf:
         return next(folder for folder in folders if not folder.exists())
 
     def _show(self, folder: Path) -> str:
-        return folder.relative_to(self.place.parents[2]).as_posix()
+        return folder.relative_to(self._class_folder).as_posix()
 
 
 def _update(attempt: Attempt, now: Record, has_borrowed_time: bool) -> list[str]:
@@ -237,8 +256,5 @@ def _update(attempt: Attempt, now: Record, has_borrowed_time: bool) -> list[str]
 
 
 def _fingerprint(folder: Path) -> str:
-    digests = []
-    for path in student_files(folder):
-        with path.open("rb") as file:
-            digests.append(hashlib.file_digest(file, "sha256").digest())
-    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+    digests = sorted(bytes.fromhex(sha256(path)) for path in student_files(folder))
+    return hashlib.sha256(b"".join(digests)).hexdigest()

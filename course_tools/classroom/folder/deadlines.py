@@ -20,7 +20,7 @@ _RULE = re.compile(r"(\d+(?:\.\d+)?) ?(%|points?)(?: (?:an?|per|each) (day|hour)
 _NAMED_RULES = {"none": "0%", "zero": "100%"}
 _PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1)}
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*")
-_SETTINGS = ("due", "late", "time zone")
+_EXAMPLES = {"due": "2026-10-05 17:00", "late": "10% a day", "time zone": "Europe/London"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Rule:
 
     def penalty(self, late_by: timedelta, most: float) -> float:
         each = self.amount * most / 100 if self.is_percent else self.amount
-        return min(most, each * (ceil(late_by / self.period) if self.period else 1))
+        times = ceil(late_by / self.period) if self.period else 1
+        return min(most, each * times)
 
 
 @dataclass(frozen=True)
@@ -75,21 +76,10 @@ def read_deadlines(
     if not path.exists():
         others = sorted(folder.glob("[Dd]eadline*"))  # An editor may have added .txt.
         return {}, [f"{other.name}: not read; due dates go in {DEADLINES}." for other in others]
-    parser = configparser.ConfigParser(
-        delimiters=("=",), inline_comment_prefixes=("#", ";"), interpolation=None
-    )
-    parser.optionxform = _key  # type: ignore[assignment]
-    try:
-        # Left in, an indent would join a line to the one above.
-        parser.read_file(map(str.strip, path.read_text("utf-8-sig").splitlines()), DEADLINES)
-    except UnicodeDecodeError as error:
-        raise CourseError(f"Nothing was changed. Save {path} as UTF-8.") from error
-    except configparser.Error as error:
-        raise CourseError(
-            f"Nothing was changed. Mend {path}, in which each line is an [assignment] or a "
-            f"`name = value`, and none comes twice. {' '.join(str(error).split())}"
-        ) from error
-    deadlines, lines, granted = {}, [], read_granted(folder)
+    parser = _parse(path)
+    granted = read_granted(folder)
+    deadlines = {}
+    lines = []
     for section in parser.sections():
         name = section.strip()
         try:
@@ -108,7 +98,8 @@ def read_deadlines(
             "the id is mistyped, the student has no extension."
             for id in sorted(deadline.extensions.keys() - set(students))
         ]
-    if "due" in parser.defaults() and (undated := sorted(set(assignments) - set(deadlines))):
+    undated = sorted(set(assignments) - set(deadlines))
+    if undated and "due" in parser.defaults():
         sections = ", ".join(f"[{name}]" for name in undated)
         advice = f"`due` under [DEFAULT] holds only for an assignment with a section: {sections}."
         if not deadlines:
@@ -140,11 +131,29 @@ def in_utc(text: str, zone: ZoneInfo) -> datetime:
     return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
 
 
+def _parse(path: Path) -> configparser.ConfigParser:
+    parser = configparser.ConfigParser(
+        delimiters=("=",), inline_comment_prefixes=("#", ";"), interpolation=None
+    )
+    parser.optionxform = _key  # type: ignore[assignment]
+    try:
+        # Left in, an indent would join a line to the one above.
+        lines = [line.strip() for line in path.read_text("utf-8-sig").splitlines()]
+        parser.read_file(lines, DEADLINES)
+    except UnicodeDecodeError as error:
+        raise CourseError(f"Nothing was changed. Save {path} as UTF-8.") from error
+    except configparser.Error as error:
+        raise CourseError(
+            f"Nothing was changed. Mend {path}, in which each line is an [assignment] or a "
+            f"`name = value`, and none comes twice. {' '.join(str(error).split())}"
+        ) from error
+    return parser
+
+
 def _key(text: str) -> str:
     """A student's id keeps its capitals, and nothing else needs to."""
-    word, *rest = text.split(maxsplit=1) or [""]
-    if word.lower() == "extension" and rest:
-        return f"extension {rest[0]}"
+    if found := re.fullmatch(r"extension\s+(.+)", text, re.IGNORECASE):
+        return f"extension {found[1]}"
     return " ".join(text.lower().split())
 
 
@@ -155,15 +164,15 @@ def _deadline(
     granted: Mapping[str, datetime],
 ) -> Deadline:
     for key in section:
-        if key not in _SETTINGS and not key.startswith("extension "):
+        if key not in _EXAMPLES and not key.startswith("extension "):
             raise ValueError(f"`{key}` is none of `due`, `late`, `time zone` and `extension ID`.")
-    for key, example in zip(_SETTINGS, ("2026-10-05 17:00", "10% a day", "Europe/London")):
+    for key, example in _EXAMPLES.items():
         if not section.get(key):
             raise ValueError(f"It needs a line such as `{key} = {example}`.")
     zone = _zone(section["time zone"])
     due = _time("due", section["due"], zone)
     extensions = {}
-    for key in set(section) - set(_SETTINGS):
+    for key in set(section) - set(_EXAMPLES):
         student = key.removeprefix("extension ")
         if student not in students:
             if _in_other_case(student, students):
@@ -201,9 +210,11 @@ def _time(key: str, text: str, zone: ZoneInfo) -> datetime:
 
 def _rule(text: str) -> Rule:
     words = " ".join(text.lower().split())
-    if not (found := _RULE.fullmatch(_NAMED_RULES.get(words, words))):
+    found = _RULE.fullmatch(_NAMED_RULES.get(words, words))
+    if not found:
         raise ValueError(
             f"`late = {text}` is not a rule. Write one such as `10% a day`, `0.5 points an hour`, "
             "`20%`, `zero` or `none`."
         )
-    return Rule(float(found[1]), found[2] == "%", _PERIODS.get(found[3]))
+    amount, unit, period = found.groups()
+    return Rule(float(amount), unit == "%", _PERIODS.get(period))

@@ -1,5 +1,6 @@
 """List, read and write the files of a class folder."""
 
+import hashlib
 import json
 import os
 from pathlib import Path
@@ -24,6 +25,11 @@ def is_hidden(name: str) -> bool:
 def legible(name: str) -> str:
     """A file's name as text, with any byte that is not UTF-8 written like \\xe9."""
     return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_notebook(path: Path) -> NotebookNode:

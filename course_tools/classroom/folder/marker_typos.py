@@ -61,7 +61,8 @@ def _matters(meant: str, open_regions: set[str]) -> bool:
 
 def _resembles(line: str, cell_type: str) -> str | None:
     if cell_type == "code":
-        line = "".join(line.partition("#")[1:])
+        _, hash_sign, comment = line.partition("#")
+        line = hash_sign + comment
     words = re.findall("[A-Z]+", line.upper())
     readings = ["".join(words)]
     if re.match(r"\s*(##|==|<!--)", line):  # A remark may follow, as in "(2 points)".

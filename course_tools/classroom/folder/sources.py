@@ -1,6 +1,7 @@
 """The teacher's notebooks in source/, and the files beside them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import nbformat
@@ -10,6 +11,7 @@ from nbgrader.preprocessors import ComputeChecksums
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 from course_tools.authoring.student_copies import blank_copy, student_copy
+from course_tools.classroom.folder.class_record import read_record
 from course_tools.classroom.folder.files import read_notebook, visible_files
 from course_tools.classroom.folder.marker_typos import require_exact
 from course_tools.errors import CourseError
@@ -33,6 +35,22 @@ class Source:
     def name(self) -> str:
         return self.path.stem
 
+    @cached_property
+    def supporting_files(self) -> list[Path]:
+        return supporting_files(self.path.parent)
+
+
+def require_assignment(folder: Path, assignment: str) -> None:
+    read_record(folder)
+    names = sorted({path.parent.name for path in master_paths(folder)})
+    if assignment not in names:
+        raise CourseError(f"{folder} has no assignment {assignment}. It has {', '.join(names)}.")
+
+
+def master_paths(folder: Path, assignment: str = "") -> list[Path]:
+    files = visible_files(folder / "source" / assignment)
+    return [path for path in files if path.suffix == ".ipynb"]
+
 
 def read_sources(folder: Path, assignment: str = "", *, to_release: bool = False) -> list[Source]:
     """The notebooks of one assignment, or of all.
@@ -40,7 +58,7 @@ def read_sources(folder: Path, assignment: str = "", *, to_release: bool = False
     A mistyped marker stops a release, but not the grading of work that was handed out already.
     """
     root = folder / "source"
-    notebooks = [path for path in visible_files(root / assignment) if path.suffix == ".ipynb"]
+    notebooks = master_paths(folder, assignment)
     for path in notebooks:
         if path.parent.parent != root:
             raise CourseError(f"Move {path} to {root / '<assignment>' / path.name}.")

@@ -1,14 +1,18 @@
 """One run at a time, whose files reach the class folder only once all of them are written."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
 from course_tools.classroom.folder.gitignore import keep_out_of_git
 from course_tools.errors import CourseError
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -33,6 +37,12 @@ def staging(folder: Path) -> Iterator[Path]:
             shutil.rmtree(staged, ignore_errors=True)
 
 
+def uninterrupted(step: Callable[[], T]) -> T:
+    """Ctrl-C reaches only the main thread, so it cannot cut a step in two that runs in another."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(step).result()
+
+
 def require_writable(path: Path) -> None:
     """On Windows, a file that is open in a spreadsheet cannot be replaced."""
     try:
@@ -46,7 +56,8 @@ def require_writable(path: Path) -> None:
 
 def publish(staged: Path, folder: Path) -> None:
     """Move each file to its place, grades.csv before the many pages. Other files there stay."""
-    for path in sorted(filter(Path.is_file, staged.rglob("*")), key=lambda path: len(path.parts)):
+    files = [path for path in staged.rglob("*") if path.is_file()]
+    for path in sorted(files, key=lambda path: len(path.parts)):
         target = folder / path.relative_to(staged)
         target.parent.mkdir(parents=True, exist_ok=True)
         path.replace(target)

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from math import fsum
 from pathlib import Path
 
-from nbgrader.api import SubmittedAssignment
+from nbgrader.api import Grade, SubmittedAssignment
 from sqlalchemy.orm import Session
 
 from course_tools.classroom.collecting.identities import folders_by_number
 from course_tools.classroom.folder import gradebook
 from course_tools.classroom.folder.deadlines import Deadline, read_deadlines
 from course_tools.classroom.folder.extensions import still_extended
-from course_tools.classroom.folder.sources import read_sources
+from course_tools.classroom.folder.sources import Source, read_sources
 from course_tools.classroom.folder.submitted import student_files
 from course_tools.classroom.grading import gradebook_rows, late_penalties, submissions
-from course_tools.classroom.grading.cache import Seals
+from course_tools.classroom.grading.automatic_entries import AutomaticEntries
 from course_tools.classroom.grading.marks import marks_on, sheet_of
+from course_tools.classroom.grading.record import GradingRecord
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.classroom.returning import embargo
-from course_tools.classroom.returning.feedback_pages import page_of
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Result:
 
 
 @dataclass
-class Returns:
+class Exportable:
     """Whoever has no entry in the gradebook has no result."""
 
     results: dict[str, Result] = field(default_factory=dict)
@@ -47,59 +47,84 @@ class Returns:
     warnings: list[str] = field(default_factory=list)
 
 
-def read_returns(folder: Path, assignment: str, expected: Collection[str]) -> Returns:
+def read_exportable(folder: Path, assignment: str, expected: Collection[str]) -> Exportable:
     """`expected` are students whom the system has set the work, and who may have no folder."""
     if not (folder / gradebook.GRADEBOOK).exists():
-        return Returns()
-    submitted, sources = folder / "submitted", read_sources(folder)
-    names = {source.assignment for source in sources}
-    students, numbers = submissions.student_ids(submitted), folders_by_number(folder)
-    deadlines, warnings = read_deadlines(folder, names, students, numbers, late_penalties.now())
-    deadline = deadlines.get(assignment)
-    parts: dict[str, list[Submission]] = defaultdict(list)
-    for submission in submissions.collect(submitted, sources)[0]:
-        if submission.source.assignment == assignment:
-            parts[submission.student].append(submission)
+        return Exportable()
+    submitted = folder / "submitted"
+    sources = read_sources(folder)
     masters = [source for source in sources if source.assignment == assignment]
+    now = late_penalties.now()
+    deadlines, warnings = read_deadlines(
+        folder,
+        assignments={source.assignment for source in sources},
+        students=submissions.student_ids(submitted),
+        numbers=folders_by_number(folder),
+        now=now,
+    )
+    deadline = deadlines.get(assignment)
+    extended = set() if deadline else still_extended(folder, assignment, now)
+
+    everyone, _ = submissions.find_submissions(submitted, sources)
+    work = [submission for submission in everyone if submission.source in masters]
+    parts: dict[str, list[Submission]] = defaultdict(list)  # one for each of the masters
+    for submission in work:
+        parts[submission.student].append(submission)
     awaited = set(expected) - parts.keys()
-    awaited |= {part.student for own in parts.values() for part in own if part.notebook is None}
-    extended = set() if deadline else still_extended(folder, assignment, late_penalties.now())
-    seals, results = Seals(folder), {}
+    awaited |= {submission.student for submission in work if submission.notebook is None}
+
+    record = GradingRecord(folder)
+    results = {}
     with gradebook.transaction(folder) as db:
         entries = gradebook_rows.entries(db, assignment)
-        sheets = [sheet for entry in entries.values() for sheet in entry.notebooks]
-        begun = {g.cell_id for sheet in sheets for g in sheet.grades if g.manual_score is not None}
+        all_grades = [grade for entry in entries.values() for grade in _grades(entry)]
+        begun = {grade.cell_id for grade in all_grades if grade.manual_score is not None}
         for student, entry in entries.items():
-            grades = [grade for sheet in entry.notebooks for grade in sheet.grades]
+            own = parts[student]
+            grades = _grades(entry)
             unmarked = [g for g in grades if g.auto_score is None and g.manual_score is None]
-            score = max(
-                0.0, fsum(map(gradebook_rows.points, grades)) - late_penalties.penalty(entry)
-            )
-            pages = {p: page_of(p) for p in parts[student] if (folder / page_of(p)).is_file()}
-            is_outdated = {sheet.name for sheet in entry.notebooks} != {m.name for m in masters}
-            is_outdated = is_outdated or not all(map(seals.is_graded, parts[student]))
+            points = fsum(map(gradebook_rows.points, grades))
+            has_files = bool(student_files(submitted / student / assignment))
+            is_graded = _is_graded(record, entry, own, masters)
+            with_a_page = [part for part in own if (folder / part.feedback_file).is_file()]
             results[student] = Result(
-                score=score,
+                score=max(0.0, points - late_penalties.penalty(entry)),
                 most=entry.assignment.max_score,
                 unmarked=len(unmarked),
                 is_being_marked=any(grade.cell_id in begun for grade in unmarked),
-                handed_in=any(part.hand_in for part in parts[student])
-                or bool(student_files(submitted / student / assignment)),
-                has_notebook=any(part.notebook is not None for part in parts[student]),
+                handed_in=has_files or any(part.hand_in for part in own),
+                has_notebook=any(part.notebook is not None for part in own),
                 has_time=student in extended,
-                is_gone=not parts[student],
-                is_outdated=is_outdated,
-                pages=[folder / page for page in pages.values()],
-                pages_are_outdated=is_outdated
-                or not all(
-                    seals.page_shows(page, part, marks_on(sheet_of(entry, part)))
-                    for part, page in pages.items()
-                ),
+                is_gone=not own,
+                is_outdated=not is_graded,
+                pages=[folder / part.feedback_file for part in with_a_page],
+                pages_are_outdated=not (is_graded and _pages_show(record, entry, with_a_page)),
             )
         for student in _otherwise_late(db, entries, parts, deadline):
             results[student].is_outdated = True
         why_held = embargo.why_held(db, masters, deadline, awaited)
-    return Returns(results, why_held, warnings)
+    return Exportable(results, why_held, warnings)
+
+
+def _grades(entry: SubmittedAssignment) -> list[Grade]:
+    return [grade for sheet in entry.notebooks for grade in sheet.grades]
+
+
+def _is_graded(
+    record: GradingRecord,
+    entry: SubmittedAssignment,
+    parts: list[Submission],
+    masters: list[Source],
+) -> bool:
+    """Whether the marks are for these masters and this work, as they are now."""
+    if {sheet.name for sheet in entry.notebooks} != {master.name for master in masters}:
+        return False
+    return all(map(record.is_graded, parts))
+
+
+def _pages_show(record: GradingRecord, entry: SubmittedAssignment, parts: list[Submission]) -> bool:
+    """Whether each page has the marks and comments that the gradebook has now."""
+    return all(record.page_shows(part, marks_on(sheet_of(entry, part))) for part in parts)
 
 
 def _otherwise_late(
@@ -111,17 +136,19 @@ def _otherwise_late(
     """Who would now get another penalty, or no mark yet. A trial, which must not be committed."""
     if not entries:
         return []
-    ledger, found = late_penalties.Ledger(db), []
-    late_penalties.enter_dates(next(iter(entries.values())).assignment, deadline, ledger)
+    automatic = AutomaticEntries(db)
+    assignment = next(iter(entries.values())).assignment
+    found = []
+    late_penalties.enter_dates(assignment, deadline, automatic)
     for student, entry in entries.items():
         before = late_penalties.penalty(entry)
         hand_in = next((part.hand_in for part in parts[student] if part.hand_in), None)
-        late_penalties.enter_penalty(entry, deadline, hand_in, ledger)
+        late_penalties.enter_penalty(entry, deadline, hand_in, automatic)
         has_time = (
             deadline
             and all(part.notebook is None for part in parts[student])
-            and late_penalties.due_for(student, deadline, entry, ledger) > late_penalties.now()
-            and not late_penalties.has_hand_entries(entry, deadline, ledger)
+            and late_penalties.due_for(student, deadline, entry, automatic) > late_penalties.now()
+            and not late_penalties.has_hand_entries(entry, deadline, automatic)
         )
         if has_time or late_penalties.penalty(entry) != before:
             found.append(student)

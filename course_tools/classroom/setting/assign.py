@@ -48,22 +48,14 @@ def assign(folder: Path, lessons: Sequence[int] | None = None) -> None:
     chosen = record.get("lessons", list(names))
     if unknown := [number for number in chosen if number not in names]:
         raise CourseError(f"There is no lesson {unknown[0]}. Choose from 1 to {max(names)}.")
-    homes = {number: folder / "source" / name / f"{name}.ipynb" for number, name in names.items()}
-    lacking = [number for number in chosen if not homes[number].exists()]
-    if lacking and not _masters() and lessons is None and visible_files(folder / "source"):
-        print(_NO_MASTERS)  # The teacher's own assignments need none.
-        lacking = []
-    masters = {number: read_master(number) for number in lacking}
-    keep_out_of_git(folder)
-    for number, master in masters.items():
-        write_notebook(without_links(master), homes[number])
+    _copy_masters(folder, {number: names[number] for number in chosen}, lessons is not None)
     (folder / "submitted").mkdir(parents=True, exist_ok=True)
 
     held_back = {name for number, name in names.items() if number not in chosen}
     sources = read_sources(folder, to_release=True)
     sources = [source for source in sources if source.assignment not in held_back]
     _release(folder, sources, record["released"])
-    _tidy(folder, held_back, record["released"])
+    _withdraw_unwanted(folder, held_back, record["released"])
     write_record(folder, record)
     if "lessons" in record:
         print(f"Lessons chosen: {', '.join(map(str, chosen)) or 'none'}. --lessons changes that.")
@@ -116,12 +108,27 @@ def without_links(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
+def _copy_masters(folder: Path, lessons: dict[int, str], were_asked_for: bool) -> None:
+    """Those that source/ lacks. Nothing is written unless all of them can be read."""
+    homes = {number: folder / "source" / name / f"{name}.ipynb" for number, name in lessons.items()}
+    lacking = [number for number in lessons if not homes[number].exists()]
+    if lacking and not _masters() and not were_asked_for and visible_files(folder / "source"):
+        print(_NO_MASTERS)  # The teacher's own assignments need none.
+        lacking = []
+    masters = {number: read_master(number) for number in lacking}
+    keep_out_of_git(folder)
+    for number, master in masters.items():
+        write_notebook(without_links(master), homes[number])
+
+
 def _masters() -> dict[int, Path]:
     return {int(path.name[:2]): path for path in NOTEBOOKS.glob("solutions/[0-9][0-9]_*.ipynb")}
 
 
 def _lesson_names() -> dict[int, str]:
-    return {number: path.stem for path in lesson_files() if (number := int(path.name[:2]))}
+    names = {int(path.name[:2]): path.stem for path in lesson_files()}
+    names.pop(0, None)  # The start page has no exercises.
+    return names
 
 
 def _record(folder: Path) -> dict[str, Any]:
@@ -153,7 +160,8 @@ def _release(folder: Path, sources: list[Source], released: dict[str, str]) -> N
         else:
             shutil.copyfile(path, target)
         released[name] = _fingerprint(target)
-        print(f"Released {name}{'' if path in copies else ', as it is: students can read it all'}")
+        remark = "" if path in copies else ", as it is: students can read it all"
+        print(f"Released {name}{remark}")
 
 
 def _require_public(path: Path, source: Path) -> None:
@@ -168,15 +176,17 @@ def _require_public(path: Path, source: Path) -> None:
     raise CourseError(f"Nothing was released, because {path} {why}")
 
 
-def _tidy(folder: Path, held_back: set[str], released: dict[str, str]) -> None:
+def _withdraw_unwanted(folder: Path, held_back: set[str], released: dict[str, str]) -> None:
     """Withdraw what students should not get, but only if source/ can make it again."""
     for path in visible_files(folder / "release"):
         name = path.relative_to(folder / "release").as_posix()
         if not (folder / "source" / name).exists():
             print(f"Kept {path}, which is not in source/. Delete it unless students should get it.")
-        elif not (reason := _reason_to_withdraw(folder / "source", name, held_back)):
             continue
-        elif _fingerprint(path) != released.get(name):
+        reason = _reason_to_withdraw(folder / "source", name, held_back)
+        if reason is None:
+            continue
+        if _fingerprint(path) != released.get(name):
             print(f"Kept {path}, which was edited. Move it or delete it, as {reason}.")
         else:
             path.unlink()

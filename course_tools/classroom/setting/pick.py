@@ -112,4 +112,4 @@ def _with_what_they_need(ids: Sequence[str], parts: list[Part]) -> list[Part]:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"

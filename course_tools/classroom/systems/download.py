@@ -1,11 +1,12 @@
 """The files in a zip archive or in its unpacked folder. No name in it is ever used as a path."""
 
 import os
+import re
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from io import FileIO
@@ -26,6 +27,8 @@ _UNPACK = "Download it again, or unpack it yourself and give its folder."
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """One file of a download."""
+
     name: str
     size: int
     date: tuple[int, ...]
@@ -45,9 +48,9 @@ class Entry:
 
     @property
     def is_litter(self) -> bool:
-        return self.is_safe and (
-            any(map(is_hidden, self.parts)) or self.parts[-1] in {"Thumbs.db", "desktop.ini"}
-        )
+        if not self.is_safe:
+            return False  # It is reported.
+        return any(map(is_hidden, self.parts)) or self.parts[-1] in {"Thumbs.db", "desktop.ini"}
 
     def first_line(self) -> str:
         with self.open() as file:
@@ -58,8 +61,32 @@ class Entry:
             shutil.copyfileobj(file, copy)
 
 
+@dataclass
+class HandIn:
+    """One attempt in a download. `id` is the system's own for the student."""
+
+    id: str
+    name: str
+    order: list[int]  # greater for a later attempt
+    files: list[tuple[str, Entry]] = field(default_factory=list)
+    time: datetime | None = None
+    late: bool | None = None  # None if the system does not say
+    address: str = ""  # how the system's name for the attempt begins, if it has one
+    receipt: Entry | None = None
+    reply_to: str = ""  # the notebook's address, if each file has its own
+
+    @property
+    def entries(self) -> list[Entry]:
+        entries = [entry for _, entry in self.files]
+        return [*entries, self.receipt] if self.receipt else entries
+
+    @property
+    def has_notebook(self) -> bool:
+        return any(name.lower().endswith(".ipynb") for name, _ in self.files)
+
+
 @contextmanager
-def opened(archive: Path) -> Iterator[list[Entry]]:
+def open_download(archive: Path) -> Iterator[list[Entry]]:
     """Refuses a download that is past the limits before it reads any file in it."""
     if not archive.exists():
         raise CourseError(f"There is no file or folder {archive}.")
@@ -81,9 +108,23 @@ def opened(archive: Path) -> Iterator[list[Entry]]:
             raise CourseError(f"{archive} is damaged ({error}). {_UNPACK}") from error
 
 
+def match_names(
+    pattern: re.Pattern[str], entries: list[Entry]
+) -> list[tuple[re.Match[str], Entry]]:
+    """For a flat download. A deeper file came out of a student's own archive, whatever its name."""
+    depth = min(len(entry.parts) for entry in entries)
+    matches = []
+    for entry in entries:
+        found = pattern.fullmatch(entry.parts[-1])
+        if found and len(entry.parts) == depth:
+            matches.append((found, entry))
+    return matches
+
+
 def _member(packed: ZipFile, info: ZipInfo) -> Entry:
+    has_password = info.flag_bits & 1
     # With these two methods, Python never unpacks more than the size that the archive declares.
-    if info.flag_bits & 1 or info.compress_type not in {ZIP_STORED, ZIP_DEFLATED}:
+    if has_password or info.compress_type not in {ZIP_STORED, ZIP_DEFLATED}:
         raise CourseError(f"{packed.filename} has a password or an unusual compression. {_UNPACK}")
     return Entry(info.filename, info.file_size, info.date_time, partial(packed.open, info))
 
@@ -116,4 +157,5 @@ def _within_limits(archive: Path, found: Iterator[Entry]) -> list[Entry]:
             f"{archive} holds more than {MOST_BYTES:,} bytes, of which {largest.name} has "
             f"{largest.size:,}. {advice}"
         )
-    return sorted((e for e in entries if not e.is_litter), key=lambda entry: entry.name)
+    entries.sort(key=lambda entry: entry.name)
+    return [entry for entry in entries if not entry.is_litter]

@@ -7,10 +7,10 @@ from datetime import datetime
 from itertools import product
 from pathlib import Path
 
-from course_tools.classroom.systems.download import Entry
-from course_tools.classroom.systems.numbers import number
+from course_tools.classroom.systems.decimals import parse_decimal
+from course_tools.classroom.systems.download import Entry, HandIn
+from course_tools.classroom.systems.lms import LMS, Column, Person
 from course_tools.classroom.systems.sheet import Row, Sheet, read_sheet
-from course_tools.classroom.systems.system import Column, HandIn, Person, System
 from course_tools.errors import CourseError
 
 # A folder, with a last underscore before Moodle 4.1; or the start of a file's name.
@@ -24,12 +24,12 @@ _DAYS = ["%A, %d %B %Y,", "%A, %B %d, %Y,", "%Y-%m-%d"]
 _HOURS = ["%I:%M %p", "%H:%M", "%H:%M:%S"]
 
 
-class Moodle(System):
+class Moodle(LMS):
     name = "Moodle"
     headers = (("Identifier", "Grade"),)
     id_pattern = "(?:Participant ?)?([0-9]+)"
     keeps_ids = False
-    times_are_in = "the grading worksheet: download that in English, and give it as --roster"
+    times_are_in_the_roster = True
     how_to_upload = "In Moodle, give {marks} to Upload grading worksheet."
     how_to_return = "After that, give {feedback} to Upload multiple feedback files in a zip."
 
@@ -50,10 +50,11 @@ class Moodle(System):
 
     def is_same_person(self, one: str, other: str) -> bool:
         """A group's folder carries the group's number, which can also be some participant's."""
-        first, second = (set(re.findall(r"[^\W\d_]+", name.casefold())) for name in (one, other))
-        if not first or not second or {"participant"} in (first, second):  # marked anonymously
-            return True
-        return bool(first & second) or sorted("".join(first)) == sorted("".join(second))
+        first, second = _words(one), _words(other)
+        is_anonymous = not first or not second or {"participant"} in (first, second)
+        # A Chinese name is written with or without a space, and either way round.
+        has_the_same_letters = sorted("".join(first)) == sorted("".join(second))
+        return is_anonymous or has_the_same_letters or not first.isdisjoint(second)
 
     def people(self, sheet: Sheet, id_title: str | None = None) -> dict[str, Person]:
         if id_title is None and sheet.column("Group") is not None:
@@ -63,7 +64,8 @@ class Moodle(System):
                 "Group assignments are not supported."
             )
         people = super().people(sheet, id_title)
-        status, time = sheet.column("Status"), sheet.column("Last modified (submission)")
+        status = sheet.column("Status")
+        time = sheet.column("Last modified (submission)")
         for person in people.values():
             if person.row[status] and person.row[time] != "-":  # or there is no work to be late
                 person.late = bool(re.search(r"\blate\b", person.row[status], re.IGNORECASE))
@@ -73,23 +75,27 @@ class Moodle(System):
         return people
 
     def columns(self, sheet: Sheet) -> list[Column]:
-        grade, most = sheet.column("Grade"), sheet.column("Maximum grade")
         if sheet.column("Last modified (grade)") is None:
             raise CourseError(
                 f"{sheet.path} lacks the column Last modified (grade), without which Moodle will "
                 "not import it. Download the grading worksheet again."
             )
-        maxima = {row[most] for row in sheet.rows} - {""}
-        return [] if grade is None else [Column(grade, "Grade", " or ".join(sorted(maxima)))]
+        grade = sheet.column("Grade")
+        if grade is None:
+            return []
+        maximum = sheet.column("Maximum grade")
+        maxima = {row[maximum] for row in sheet.rows} - {""}
+        return [Column(grade, sheet.header[grade], "Grade", " or ".join(sorted(maxima)))]
 
     def fill(self, sheet: Sheet, column: Column, marks: list[tuple[Row, str]]) -> None:
         """A worksheet is for one assignment, and Moodle skips the rows that have since changed."""
         for row in sheet.rows:
             # In English, Moodle would import a spreadsheet's 6,50 as 6. Any language reads a point.
-            if "," in row[column.index] and (mark := number(row[column.index])) is not None:
-                sheet.fill(row, column.index, str(mark))
-        for row, written in marks:
-            sheet.fill(row, column.index, written)
+            typed = parse_decimal(row[column.index])
+            if typed is not None:
+                row[column.index] = f"{typed:f}"
+        for row, mark in marks:
+            row[column.index] = mark
 
     def feedback_name(self, id: str, name: str, address: str, page: str) -> str | None:
         # Moodle takes what follows the first underscore for the participant's number.
@@ -112,6 +118,10 @@ def require_english(path: Path) -> None:
         f"{path} is a Moodle grading worksheet in {language}. Set your language in Moodle to "
         "English, download it again, and keep that language for the upload."
     )
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", name.casefold()))
 
 
 def _due(sheet: Sheet, row: Row) -> datetime | None:

@@ -1,38 +1,35 @@
-"""A gradebook file in which single cells can be changed, and every other byte stays.
+"""A gradebook file or a roster: read as a table, and written back in its encoding and dialect."""
 
-The csv module forgets how a cell was quoted, so this one keeps each cell as it was written.
-"""
-
-import codecs
+import csv
+import io
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from course_tools.errors import CourseError
-from helpers.own_data.tables.text import read_text
+from charset_normalizer import from_bytes
 
-_BYTE_ORDERS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+from course_tools.errors import CourseError
 
 
 @dataclass
 class Row:
+    """`row[column]` is a cell's text with tidy spaces, and is empty if there is no such cell."""
+
     line: int
-    written: list[str]
-    ending: str
+    cells: list[str]
 
     def __getitem__(self, column: int | None) -> str:
-        if column is None or column >= len(self.written):
+        if column is None or column >= len(self.cells):
             return ""
-        cell = self.written[column].strip()
-        if len(cell) > 1 and cell[0] == cell[-1] == '"':
-            cell = cell[1:-1].replace('""', '"')
-        return " ".join(normalize("NFC", cell).split())
+        return " ".join(normalize("NFC", self.cells[column]).split())
 
-    @property
-    def cells(self) -> list[str]:
-        return [self[column] for column in range(len(self.written))]
+    def __setitem__(self, column: int, text: str) -> None:
+        self.cells[column] = text
+
+    def __iter__(self) -> Iterator[str]:
+        return (self[column] for column in range(len(self.cells)))
 
 
 @dataclass
@@ -40,13 +37,13 @@ class Sheet:
     path: Path
     encoding: str
     separator: str
-    above: str  # the byte-order mark, and any lines before the header
+    quotes_every_cell: bool  # as Blackboard does
     header: Row
     rows: list[Row]
 
     def column(self, *titles: str) -> int | None:
         """The column with the first of these titles that the header has."""
-        header = [_plain(cell) for cell in self.header.cells]
+        header = [_plain(cell) for cell in self.header]
         for title in titles:
             if header.count(_plain(title)) > 1:
                 raise CourseError(f"{self.path} has two columns called {title}. Keep only one.")
@@ -57,61 +54,89 @@ class Sheet:
     def fault(self, row: Row, text: str) -> CourseError:
         return CourseError(f"{self.path}, line {row.line}: {text}")
 
-    def fill(self, row: Row, column: int, number: str) -> None:
-        row.written += [""] * (column + 1 - len(row.written))
-        quoted = self.separator in number or row.written[column].startswith('"')
-        row.written[column] = f'"{number}"' if quoted else number
-
     def keep(self, columns: Collection[int]) -> None:
         """Drop every other column."""
         for row in [self.header, *self.rows]:
-            row.written = [cell for index, cell in enumerate(row.written) if index in columns]
+            row.cells = [cell for index, cell in enumerate(row.cells) if index in columns]
 
-    def to_bytes(self) -> bytes:
-        lines = (self.separator.join(row.written) + row.ending for row in [self.header, *self.rows])
-        return (self.above + "".join(lines)).encode(self.encoding)
+    def write(self, path: Path) -> None:
+        with path.open("w", encoding=self.encoding, newline="") as file:
+            writer = csv.writer(
+                file,
+                delimiter=self.separator,
+                quoting=csv.QUOTE_ALL if self.quotes_every_cell else csv.QUOTE_MINIMAL,
+            )
+            writer.writerows(row.cells for row in [self.header, *self.rows])
 
 
 def read_sheet(path: Path, headers: Sequence[Sequence[str]]) -> Sheet | None:
-    """None unless a row has all the titles of one of the `headers`."""
-    if not path.is_file():
-        raise CourseError(f"There is no file {path}.")
-    try:
-        _, is_western = read_text(path, None)
-        data = path.read_bytes()
-        encoding = _BYTE_ORDERS.get(data[:2], "cp1252" if is_western else "utf-8")
-        text = data.decode(encoding)
-    except ValueError as error:
-        raise CourseError(
-            f"{path} is not a table of text in UTF-8, UTF-16 or Windows-1252. Give the file as it "
-            "was downloaded, or save it as CSV UTF-8."
-        ) from error
-    body = text.lstrip("\ufeff")
+    """The table below the first row that has all the titles of one of the `headers`, or None."""
+    text, encoding = _read_text(path)
+    # Moodle's worksheet can hold a student's whole essay in one cell.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     for separator in ",\t;":
-        above, rows = text.removesuffix(body), _rows(body, separator)
-        for row in rows:
-            titles = set(map(_plain, row.cells))
-            if any(titles.issuperset(map(_plain, header)) for header in headers):
-                return _checked(Sheet(path, encoding, separator, above, row, list(rows)))
-            above += separator.join(row.written) + row.ending
+        rows = _rows(text, separator)
+        try:
+            header = next(row for row in rows if _is_header(row, headers))
+        except (StopIteration, csv.Error):
+            continue
+        sheet = Sheet(path, encoding, separator, text.startswith('"'), header, [])
+        try:
+            for row in rows:
+                sheet.rows.append(_as_wide_as_the_header(row, sheet))
+        except csv.Error as error:
+            last_read = [header, *sheet.rows][-1]
+            raise sheet.fault(
+                last_read, "the next row has a stray quotation mark. Download the file again."
+            ) from error
+        return sheet
     return None
 
 
-def _checked(sheet: Sheet) -> Sheet:
-    for row in sheet.rows:
-        if any(row.cells[len(sheet.header.written) :]):
-            raise sheet.fault(row, "it has more cells than the header. Download the file again.")
-    return sheet
+def _read_text(path: Path) -> tuple[str, str]:
+    """The text, and the encoding that writes it as it came."""
+    if not path.is_file():
+        raise CourseError(f"There is no file {path}.")
+    # Names and numbers are no language, so scoring is off: whichever encoding fits is taken.
+    decoded = from_bytes(
+        path.read_bytes(),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if decoded is None or "\0" in str(decoded):
+        raise CourseError(
+            f"{path} is not a table of text in UTF-8, UTF-16 or Windows-1252. Give the file as it "
+            "was downloaded, or save it as CSV UTF-8."
+        )
+    if decoded.encoding == "utf_8" and decoded.bom:
+        return str(decoded), "utf_8_sig"
+    return str(decoded), decoded.encoding
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    cell = rf'( *"(?:[^"]|"")*" *|[^{separator}\r\n]*)({separator}|\r*\n|\r|\Z)'
-    line, written = 1, []
-    for found in re.finditer(cell, text):
-        written.append(found[1])
-        if found[2] != separator:
-            yield Row(line, written, found[2])
-            line, written = line + 1 + "".join(written).count("\n"), []
+    # Unless it is strict, the reader lets an unclosed quotation mark swallow the students below.
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+    line = 1
+    for cells in reader:
+        if any(cell.strip() for cell in cells):
+            yield Row(line, cells)
+        line = reader.line_num + 1
+
+
+def _is_header(row: Row, headers: Sequence[Sequence[str]]) -> bool:
+    titles = set(map(_plain, row))
+    return any(titles.issuperset(map(_plain, header)) for header in headers)
+
+
+def _as_wide_as_the_header(row: Row, sheet: Sheet) -> Row:
+    width = len(sheet.header.cells)
+    if any(list(row)[width:]):
+        raise sheet.fault(row, "it has more cells than the header. Download the file again.")
+    padded = row.cells + [""] * width
+    return Row(row.line, padded[:width])
 
 
 def _plain(title: str) -> str:

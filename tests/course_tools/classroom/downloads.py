@@ -32,13 +32,14 @@ def as_table(rows, **dialect):
 
 class Canvas:
     ids = ["4001", "4002", "4003", "4004", "4005"]
-    column, encoding, dialect = 6, "utf-8", {"lineterminator": "\n"}
+    column, encoding, dialect = 6, "utf-8", {}
     uploaded = [0, 1, 2, 3, 4, 6]  # the columns that go back
 
     def files(self, who, content, day=5, name="quiz.ipynb", late=False):
         first, last = NAMES[who]
         squashed = re.sub(r"\W", "", last + first).lower()
-        return {f"{squashed}_{'LATE_' * late}{self.ids[who]}_9{day:02}{who}_{name}": content}
+        flag = "LATE_" if late else ""
+        return {f"{squashed}_{flag}{self.ids[who]}_9{day:02}{who}_{name}": content}
 
     def rows(self):
         header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Essay (76)"]
@@ -126,3 +127,24 @@ CANVAS, MOODLE, BLACKBOARD = SYSTEMS = [Canvas(), Moodle(), Blackboard()]
 
 def name_of(system):
     return type(system).__name__
+
+
+def changed(system, **cells):
+    """Its gradebook's rows, with a cell such as r3c6 set."""
+    rows = system.rows()
+    for name, value in cells.items():
+        row, column = map(int, name[1:].split("c"))
+        rows[row][column] = value
+    return rows
+
+
+def extended(how, date, row=1):
+    """Moodle's worksheet, in which one student has a due date of their own."""
+    rows = MOODLE.rows()
+    if how == "override":
+        rows = [[*cells, "-"] for cells in rows]
+        rows[0][-1] = "Due date"
+        rows[row][-1] = date
+    else:
+        rows[row][3] = f"Submitted for grading - Extension granted until: {date}"
+    return rows

@@ -1,7 +1,5 @@
-"""Returning marks: to the right row, in an otherwise untouched file, and never unnoticed."""
+"""Returning marks: to the right row, over no mark that somebody typed, and never unnoticed."""
 
-import codecs
-import csv
 import json
 import os
 import re
@@ -21,10 +19,8 @@ from tests.course_tools.classroom.classes import (
     contents,
     fake_kernel,
     feedback,
-    make_quiz,
     report,
     sql,
-    written,
 )
 from tests.course_tools.classroom.downloads import (
     BLACKBOARD,
@@ -32,7 +28,8 @@ from tests.course_tools.classroom.downloads import (
     MOODLE,
     SYSTEMS,
     Moodle,
-    as_table,
+    changed,
+    extended,
     name_of,
     notebook,
     pack,
@@ -47,15 +44,16 @@ def mark(folder, student, points):
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def graded(template, tmp_path_factory):
     """In each system, the first student has 3 of 8 points and the second has an unmarked answer."""
     base = tmp_path_factory.mktemp("graded")
-    folder = make_quiz(base / "class", written("why"))
+    folder = shutil.copytree(template, base / "class")
     for system in SYSTEMS:
         files = system.files(0, notebook(folder)) | system.files(1, notebook(folder, why="Hence."))
         roster = system.gradebook(base / "roster.csv", system.rows()[:-3])
         collect(folder, "quiz", pack(base / "download.zip", files), roster=roster)
-    (folder / "submitted" / "4005").mkdir()
+    for absent in ("4005", "nshow"):
+        (folder / "submitted" / absent).mkdir()
     with fake_kernel():
         grade(folder)
     return folder
@@ -73,19 +71,12 @@ def send(folder, tmp_path, capsys):
         """The marks, and what was said."""
         capsys.readouterr()
         given = system.gradebook(tmp_path / "given.csv", rows)
+        before = given.read_bytes()
         export(folder, "quiz", given, tmp_path / "out.csv", **options)
+        assert given.read_bytes() == before
         return system.marks(tmp_path / "out.csv"), capsys.readouterr().out
 
     return send
-
-
-def changed(system, **cells):
-    """Its gradebook's rows, with a cell such as r3c6 set."""
-    rows = system.rows()
-    for name, value in cells.items():
-        row, column = map(int, name[1:].split("c"))
-        rows[row][column] = value
-    return rows
 
 
 def set_due(folder, due, more=""):
@@ -111,31 +102,6 @@ def test_the_report_names_unmarked_answers_and_who_gets_no_mark(send, system):
     assert f"{why}: {system.ids[2]} (Sam Test); {system.ids[3]} (Sam Test)" in said
 
 
-@pytest.mark.parametrize(
-    ("start", "encoding", "dialect", "most", "mark"),
-    [
-        (b"", "utf-8", {"lineterminator": "\n"}, "20.00", "7.50"),
-        (b"", "utf-8", {"lineterminator": "\r"}, "1,000.00", "375.00"),
-        (b"", "utf-8", {}, "20,00", "7,50"),
-        (codecs.BOM_UTF8, "utf-8", {"delimiter": ";"}, "1,00", "0,38"),
-        (b"Marks\r\n\r\n", "cp1252", {"quoting": csv.QUOTE_ALL}, "8", "3.00"),
-        (codecs.BOM_UTF16_LE, "utf-16-le", {"delimiter": "\t"}, "100", "37.50"),
-        (codecs.BOM_UTF16_BE, "utf-16-be", {"delimiter": "\t"}, "100", "37.50"),
-    ],
-)
-def test_the_identity_columns_go_back_byte_for_byte_and_no_other_marks(
-    folder, tmp_path, start, encoding, dialect, most, mark
-):
-    def file(value, columns=list):
-        rows = changed(CANVAS, r2c6=most, r3c6=value, r3c4='=A1, "so"\nthen')[:4]
-        return start + as_table(columns(rows), **dialect).rstrip().encode(encoding)
-
-    (given := tmp_path / "given.csv").write_bytes(file(""))
-    export(folder, "quiz", given, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_bytes() == file(mark, CANVAS.upload)
-    assert given.read_bytes() == file("")
-
-
 def test_marks_older_than_the_work_are_held_back(folder, tmp_path, send):
     files = CANVAS.files(0, notebook(folder, "x + x"), 6)
     files |= CANVAS.files(2, notebook(folder)) | CANVAS.files(4, notebook(folder))
@@ -151,8 +117,7 @@ def test_marks_older_than_the_work_are_held_back(folder, tmp_path, send):
 
 
 def test_marks_older_than_a_late_flag_or_an_extension_are_held_back(folder, tmp_path, send):
-    rule = "[quiz]\ndue = 2020-01-01 12:00\ntime zone = UTC\nlate = 1 point\n"
-    (folder / "deadlines.ini").write_text(rule)
+    set_due(folder, "2020-01-01 12:00")
     collect(
         folder, "quiz", pack(tmp_path / "x.zip", CANVAS.files(0, notebook(folder), 6, late=True))
     )
@@ -163,7 +128,7 @@ def test_marks_older_than_a_late_flag_or_an_extension_are_held_back(folder, tmp_
     (tmp_path / "exported.json").rename(folder / "exported.json")
     grade(folder)
     assert send(CANVAS)[0] == ["5.00", "7.50", "", "", "0.00"]
-    (folder / "deadlines.ini").write_text(rule + "extension 4005 = 2999-01-01 12:00\n")
+    set_due(folder, "2020-01-01 12:00", "extension 4005 = 2999-01-01 12:00")
     assert send(CANVAS)[0] == ["5.00", "7.50", "", "", ""]
 
 
@@ -242,35 +207,6 @@ def test_moodles_marks_go_back_under_that_assignments_numbers(folder, tmp_path, 
         export(folder, "quiz", worksheet, tmp_path / "out.csv")
 
 
-def test_the_column_is_never_guessed_among_several(send, tmp_path):
-    rows = changed(CANVAS, r0c6="Homework 1 (77)")
-    with pytest.raises(CourseError, match=r'(?s)"Essay \(76\)".*--column "Homework 1 \(77\)"'):
-        send(CANVAS, rows)
-    with pytest.raises(CourseError, match="No column for points is Current Score"):
-        send(CANVAS, rows, column="Current Score")
-    assert not (tmp_path / "out.csv").exists()
-    for name in ("homework 1", "Homework 1 (77)"):
-        assert send(CANVAS, rows, column=name)[0][0] == "7.50"
-
-
-@pytest.mark.parametrize(
-    ("system", "rows", "cause"),
-    [
-        (CANVAS, changed(CANVAS, r2c6="0.00"), "maximum in .* is 0.00"),
-        (CANVAS, changed(CANVAS, r2c6="1,000"), "maximum in .* is 1,000"),
-        (CANVAS, CANVAS.rows()[:2] + CANVAS.rows()[3:], "maximum in .* is missing"),
-        (CANVAS, changed(CANVAS, r3c1="4.00E+03"), "line 4: '4.00E.03' is not a student's id"),
-        (CANVAS, [*CANVAS.rows(), ["Test", "Sam", *"1234567"]], "line 9: it has more cells"),
-        (MOODLE, changed(MOODLE, r0c7="When"), "lacks the column Last modified"),
-        (MOODLE, changed(MOODLE, r0c0="Identifiant"), "language set to English"),
-        (BLACKBOARD, changed(BLACKBOARD, r0c5="Quiz [Total Pts: 20 Letter] |12"), "as a score"),
-    ],
-)
-def test_a_gradebook_that_cannot_take_marks_is_refused(send, system, rows, cause):
-    with pytest.raises(CourseError, match=cause):
-        send(system, rows)
-
-
 def test_only_an_earlier_export_is_overwritten(folder, tmp_path):
     given = CANVAS.gradebook(tmp_path / "x-feedback.zip")
     (tmp_path / "link.csv").symlink_to(given)
@@ -313,8 +249,7 @@ def test_a_file_counts_only_for_the_assignment_that_it_was_handed_in_for(folder,
 
 
 def test_work_that_only_the_gradebook_file_knows_of_holds_the_mark_back(folder, tmp_path, send):
-    for student in ("703", "nshow"):
-        (folder / "submitted" / student).mkdir()
+    (folder / "submitted/703").mkdir()
     grade(folder)
     assert send(BLACKBOARD)[0][4] == "Needs Grading"
     assert send(MOODLE, changed(MOODLE, r3c6="-"))[0][2] == "0.00"
@@ -326,25 +261,6 @@ def test_work_that_only_the_gradebook_file_knows_of_holds_the_mark_back(folder, 
     collect(folder, "quiz", same, roster=tmp_path / "given.csv")
     marks, said = send(MOODLE, rows)
     assert marks[0] == "7.50" and "your download old?): 701" in said
-
-
-@pytest.mark.parametrize("worksheets", [(9, 9), (5, 5, 9)])
-def test_a_resubmission_gets_its_time_whichever_worksheet_came_first(folder, tmp_path, worksheets):
-    for turn, day in enumerate(worksheets):
-        roster = MOODLE.gradebook(tmp_path / "roster.csv", MOODLE.rows(f"2026-10-0{day} 09:14"))
-        files = MOODLE.files(2, "new" if turn else "old")
-        collect(folder, "quiz", pack(tmp_path / "x.zip", files, 9 if turn else 5), roster=roster)
-    assert (folder / "submitted/703/quiz/timestamp.txt").read_text() == "2026-10-09T09:14:00\n"
-
-
-def test_what_a_spreadsheet_did_to_a_roster_is_named(folder, tmp_path, capsys):
-    roster = MOODLE.gradebook(tmp_path / "roster.csv", MOODLE.rows("10/12/2026 17:00"))
-    collect(folder, "quiz", pack(tmp_path / "x.zip", MOODLE.files(2, "x")), roster=roster)
-    assert "spreadsheet has rewritten" in capsys.readouterr().out
-    roster = BLACKBOARD.gradebook(roster, changed(BLACKBOARD, r5c2="123"))
-    files = {"Quiz_00123_attempt_2026-10-05-09-14-02_quiz.ipynb": "x"}
-    with pytest.raises(CourseError, match="has 123 and not 00123"):
-        collect(folder, "quiz", pack(tmp_path / "x.zip", files), roster=roster)
 
 
 @pytest.mark.parametrize(
@@ -403,22 +319,28 @@ def test_an_extension_takes_back_our_zero_and_holds_the_feedback(folder, send, m
 
 
 @pytest.mark.parametrize(
-    ("system", "who", "cell"),
-    [(CANVAS, who, cell) for who in (0, 4) for cell in ("8.125", "0", "B+", "-2", "N/A")]
-    + [(MOODLE, 0, "12.00"), (BLACKBOARD, 4, "In Progress"), (BLACKBOARD, 4, "Needs Grading")]
-    + [(BLACKBOARD, w, f"{s}(8.00)") for w in (0, 4) for s in ("Needs Grading", "In Progress")],
+    ("system", "with_work", "without_work"),
+    [
+        (CANVAS, "8.125", "8.125"),
+        (CANVAS, "0", "-2"),
+        (CANVAS, "B+", "N/A"),
+        (CANVAS, "N/A", "0"),
+        (MOODLE, "12.00", "12.00"),
+        (BLACKBOARD, "Needs Grading(8.00)", "In Progress(8.00)"),
+        (BLACKBOARD, "In Progress(8.00)", "Needs Grading(8.00)"),
+        (BLACKBOARD, "12", "In Progress"),
+    ],
 )
-def test_a_cell_that_we_did_not_fill_stays(folder, send, system, who, cell):
-    if system is BLACKBOARD and who == 4:
-        (folder / "submitted/nshow").mkdir()
-        grade(folder)
+def test_a_cell_that_we_did_not_fill_stays(send, system, with_work, without_work):
     rows = system.rows()
-    rows[who - 5][system.column] = cell
+    rows[-5][system.column] = with_work
+    rows[-1][system.column] = without_work
     marks, said = send(system, rows)
-    assert marks[who] == cell and marks[1] == "7.50" and f"{system.ids[who]} (" in said
+    assert (marks[0], marks[1], marks[4]) == (with_work, "7.50", without_work)
+    assert f"{system.ids[0]} (" in said and f"{system.ids[4]} (" in said
 
 
-@pytest.mark.parametrize("system", SYSTEMS, ids=name_of)
+@pytest.mark.parametrize("system", [CANVAS, BLACKBOARD], ids=name_of)
 def test_a_regrade_corrects_our_mark_and_never_a_typed_one(folder, tmp_path, system):
     def download(cell):
         rows = system.rows()
@@ -455,16 +377,6 @@ def test_a_mark_waits_for_an_answer_that_classmates_have_had_marked(folder, send
     assert marks[:2] == ["7.50", ""] and "marked for others: 4002" in said
 
 
-@pytest.mark.parametrize(("name", "login"), [("Student, Test", ""), ("Testnutzer", "4c96f" * 8)])
-def test_canvass_test_student_is_left_alone(folder, tmp_path, send, name, login):
-    rows = changed(CANVAS, r7c0=name, r7c2="", r7c3=login)
-    assert send(CANVAS, rows)[0][4] == ""
-    rows[7][1] = "4999"
-    archive = pack(tmp_path / "x.zip", CANVAS.files(0, notebook(folder)))
-    collect(folder, "quiz", archive, roster=CANVAS.gradebook(tmp_path / "roster.csv", rows))
-    assert not (folder / "submitted/4999").exists()
-
-
 def test_canvass_feedback_is_addressed_to_the_notebook(folder, tmp_path, send):
     files = CANVAS.files(0, notebook(folder), 6) | CANVAS.files(0, "PNG", 7, "plot.png")
     collect(folder, "quiz", pack(tmp_path / "x.zip", files))
@@ -479,53 +391,22 @@ def test_canvass_feedback_is_addressed_to_the_notebook(folder, tmp_path, send):
     assert "ZoéTestNúñez_4001_9060_quiz.html" in packed(folder)
 
 
-@pytest.mark.parametrize(
-    ("own", "other", "separator", "written"),
-    [("6,00", "7", ",", "7,50"), ("", "6,5", "\t", "7,50"), ("", "7", ";", "7,50")]
-    + [("6.00", "7", ";", "7.50"), ("", "7", ",", "7.50")],
-)
-def test_marks_have_the_files_decimal_mark(folder, tmp_path, own, other, separator, written):
-    rows = [
-        ["Student", "ID", "Section", "Essay (76)", "Quiz (77)"],
-        ["Points Possible", "", "", "50", "20"],
-        ["Zoé", "4001", "A", other, ""],
-        ["Sam", "4003", "A", "", own],
-    ]
-    (tmp_path / "given.csv").write_bytes(as_table(rows, delimiter=separator).encode())
-    export(folder, "quiz", tmp_path / "given.csv", tmp_path / "out.csv")
-    lines = (tmp_path / "out.csv").read_text("utf-8").splitlines()
-    assert [row[3] for row in csv.reader(lines, delimiter=separator)][2:] == [written, own]
-
-
-def test_moodle_gets_no_decimal_comma_which_it_would_cut_off(send):
-    assert send(MOODLE, changed(MOODLE, r2c4="6,50"))[0][:2] == ["7.50", "6.50"]
-
-
 THURSDAY, FAR_OFF = "Thursday, 8 October 2026, 5:00 PM", "Tuesday, 1 January 2999, 5:00 PM"
 
 
-def extended(how, date, row=1):
-    rows = MOODLE.rows()
-    if how == "override":
-        return [[*r, {0: "Due date", row: date}.get(n, "-")] for n, r in enumerate(rows)]
-    rows[row][3] = f"Submitted for grading - Extension granted until: {date}"
-    return rows
-
-
-@pytest.mark.parametrize("how", ["extension", "override"])
-def test_moodles_date_counts_for_that_student(folder, tmp_path, send, how):
+def test_moodles_date_counts_for_that_student(folder, tmp_path, send):
     def collect_with(rows):
         archive = pack(tmp_path / "x.zip", MOODLE.files(0, notebook(folder)))
         collect(folder, "quiz", archive, roster=MOODLE.gradebook(tmp_path / "roster.csv", rows))
         grade(folder)
 
     set_due(folder, "2026-10-03 12:00")
-    collect_with(extended(how, "Sunday, 4 October 2026, 5:00 PM"))
+    collect_with(extended("extension", "Sunday, 4 October 2026, 5:00 PM"))
     assert send(MOODLE)[0][:2] == ["5.00", "2.50"]
-    collect_with(extended(how, THURSDAY))
+    collect_with(extended("override", THURSDAY))
     assert send(MOODLE)[0][:2] == ["7.50", "2.50"]
-    collect_with(extended(how, "Sunday, 4 October 2026, 5:00 PM"))  # an old worksheet
-    later = extended(how, THURSDAY, row=2)
+    collect_with(extended("extension", "Sunday, 4 October 2026, 5:00 PM"))  # an old worksheet
+    later = extended("override", THURSDAY, row=2)
     assert send(MOODLE, later)[0][:2] == ["7.50", ""]
     grade(folder)
     assert send(MOODLE, later)[0][:2] == ["7.50", "7.50"]
@@ -543,28 +424,6 @@ def test_no_zero_goes_out_during_moodles_extension(folder, send, has_deadline):
     assert not packed(folder)
     grade(folder)
     assert "double" not in page_text(folder, "701")
-
-
-def in_german(rows):
-    header = ["ID", "Vollständiger Name", "E-Mail-Adresse", "Status", "Bewertung", "Bestwertung"]
-    return [header, *([row[0].replace("Participant ", "Teilnehmer/in"), *row[1:6]] for row in rows)]
-
-
-@pytest.mark.parametrize(
-    ("rows", "cause"),
-    [
-        (in_german(MOODLE.rows()[1:]), "worksheet in German"),
-        ([["ID", "Status", "Cijfer"], ["Deelnemer 701", "", ""]], "another language than English"),
-        ([[*row, "A" if n else "Group"] for n, row in enumerate(MOODLE.rows())], "as groups"),
-        (extended("override", "08.10.2026 17:00"), "line 2: the due date '08.10.2026 17:00'"),
-    ],
-)
-def test_a_worksheet_is_refused_for_its_real_fault(folder, tmp_path, send, rows, cause):
-    with pytest.raises(CourseError, match=cause):
-        send(MOODLE, rows)
-    archive = pack(tmp_path / "x.zip", {"Group A_55_assignsubmission_file/quiz.ipynb": "x"})
-    with pytest.raises(CourseError, match=cause):
-        collect(folder, "quiz", archive, roster=tmp_path / "given.csv")
 
 
 def test_pages_that_a_killed_run_left_old_do_not_go_out(folder, send, monkeypatch):

@@ -1,6 +1,7 @@
 """From each system's download, through real grading, to the files that it takes back."""
 
 import re
+import shutil
 from zipfile import ZipFile
 
 import pytest
@@ -21,10 +22,12 @@ def course(*arguments):
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def graded(template, tmp_path_factory):
     """One class folder holds all three systems' students, so that one run grades them all."""
     base = tmp_path_factory.mktemp("week")
-    folder, downloads = make_quiz(base / "class"), {}
+    folder = make_quiz(base / "class")
+    shutil.copy(template / "gradebook.db", folder)  # It is empty, and slow to make.
+    downloads = {}
     for system in SYSTEMS:
         files = {"notes.pdf": "", "__MACOSX/._quiz.ipynb": ""}
         for who, body in enumerate(BODIES):

@@ -21,6 +21,7 @@ from tests.course_tools.classroom.downloads import (
     MOODLE,
     SYSTEMS,
     Moodle,
+    changed,
     name_of,
     pack,
 )
@@ -85,7 +86,7 @@ def test_a_class_is_filed_by_id(folder, tmp_path, capsys, system, unpacked):
 
 
 @each_system
-@pytest.mark.parametrize("days", [(5, 6, 7, 5), (7, 5, 6), (5, 7, 6, 7)])
+@pytest.mark.parametrize("days", [(5, 6, 7, 5), (7, 5, 6, 7)])
 def test_the_newest_is_in_place_in_whatever_order_they_come(folder, system, days):
     for day in days:
         attempt(folder, system, day)
@@ -392,3 +393,22 @@ def test_a_bad_download_or_roster_is_named_and_changes_nothing(folder, tmp_path)
     with pytest.raises(CourseError, match="no assignment ../quiz. It has quiz"):
         collect(folder, "../quiz", good)
     assert not list((folder / "submitted").iterdir())
+
+
+@pytest.mark.parametrize("worksheets", [(9, 9), (5, 5, 9)])
+def test_a_resubmission_gets_its_time_whichever_worksheet_came_first(folder, tmp_path, worksheets):
+    for turn, day in enumerate(worksheets):
+        roster = MOODLE.gradebook(tmp_path / "roster.csv", MOODLE.rows(f"2026-10-0{day} 09:14"))
+        files = MOODLE.files(2, "new" if turn else "old")
+        collect(folder, "quiz", pack(tmp_path / "x.zip", files, 9 if turn else 5), roster=roster)
+    assert (folder / "submitted/703/quiz/timestamp.txt").read_text() == "2026-10-09T09:14:00\n"
+
+
+def test_what_a_spreadsheet_did_to_a_roster_is_named(folder, tmp_path, capsys):
+    roster = MOODLE.gradebook(tmp_path / "roster.csv", MOODLE.rows("10/12/2026 17:00"))
+    collect(folder, "quiz", pack(tmp_path / "x.zip", MOODLE.files(2, "x")), roster=roster)
+    assert "spreadsheet has rewritten" in capsys.readouterr().out
+    roster = BLACKBOARD.gradebook(roster, changed(BLACKBOARD, r5c2="123"))
+    files = {"Quiz_00123_attempt_2026-10-05-09-14-02_quiz.ipynb": "x"}
+    with pytest.raises(CourseError, match="has 123 and not 00123"):
+        collect(folder, "quiz", pack(tmp_path / "x.zip", files), roster=roster)
