@@ -1,6 +1,6 @@
 """JupyterLite in Chromium: what a first visit downloads, and the kernel's time for each sitting.
 
-It needs wheels for the browser, as the tests do: see docs/browser.md. Numbers after the command
+It needs wheels for the browser, as the tests do: see docs/code.md. Numbers after the command
 choose the lessons.
 """
 

@@ -1,6 +1,8 @@
 """The site's live notebooks, for the tests and the benchmark."""
 
+import json
 import re
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,6 +30,8 @@ def cells(page):
 
 def run_cells(page, first, last=None):
     """Those from position `first` to `last`, both included."""
+    if last is None:
+        last = first
     page.evaluate(
         """async ([first, last]) => {
             const notebook = jupyterapp.shell.currentWidget.content;
@@ -36,8 +40,12 @@ def run_cells(page, first, last=None):
             notebook.extendContiguousSelectionTo(last);
             await jupyterapp.commands.execute("notebook:run-cell");
         }""",
-        [first, first if last is None else last],
+        [first, last],
     )
+
+
+def sources(cells):
+    return [cell["source"] for cell in cells]
 
 
 def write(page, position, source):
@@ -82,8 +90,8 @@ def reveal(page, position):
 
 
 def printed(cell):
-    outputs = cell.get("outputs", [])
-    return "".join("".join(out["text"]) for out in outputs if out["output_type"] == "stream")
+    streams = [out for out in cell.get("outputs", []) if out["output_type"] == "stream"]
+    return "".join("".join(stream["text"]) for stream in streams)
 
 
 def errors(cells):
@@ -105,6 +113,11 @@ def wait_for_notebook(page, name):
     )
 
 
+def open_file(page, path):
+    page.evaluate("path => void jupyterapp.commands.execute('docmanager:open', { path })", path)
+    wait_for_notebook(page, path)
+
+
 def type_into(page, position, source):
     """In place of what the cell holds."""
     reveal(page, position).locator(".cm-content").click()
@@ -121,6 +134,40 @@ def saved_paths(page):
     """Of the files that the browser holds, and that hide any published ones."""
     storage = "jupyterapp.serviceManager.contents._defaultDrive.storage"
     return page.evaluate(f"{storage}.then(files => files.keys())")
+
+
+def stored(page, path):
+    """What the file holds: the browser's copy if it has one, or else the published one."""
+    get = """path => jupyterapp.serviceManager.contents.get(path, {content: true})
+        .then(file => JSON.stringify(file.content))"""
+    return json.loads(page.evaluate(get, path))
+
+
+def store(page, path, text):
+    """Saves a file in the browser."""
+    page.evaluate(
+        """async ([path, content]) => {
+            const file = { type: "file", format: "text", content };
+            await jupyterapp.serviceManager.contents.save(path, file);
+        }""",
+        [path, text],
+    )
+
+
+@contextmanager
+def storage_full(page):
+    contents = "jupyterapp.serviceManager.contents"
+    page.evaluate(f"void ({contents}.save = () => Promise.reject(Error('Full')))")
+    try:
+        yield
+    finally:
+        page.evaluate(f"delete {contents}.save")
+
+
+def refuse_python(request):
+    """For `served`. A start of Python takes five times as long as JupyterLite's own."""
+    if f"/{pyodide.FOLDER}/" in request.path:
+        return request.answer(b"", "text/plain", 403)
 
 
 def note_prompts(context):

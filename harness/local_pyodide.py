@@ -26,7 +26,7 @@ from course_tools.site.live import pyodide
 
 NO_SOURCE = (
     "PyPI has no browser wheel of matplotlib. Name a folder that has in COURSE_PYODIDE_WHEELS, or "
-    "set COURSE_PYODIDE_CDN=1 to fetch Pyodide's own (see docs/browser.md)"
+    "set COURSE_PYODIDE_CDN=1 to fetch Pyodide's own (see docs/code.md)"
 )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from zlib import crc32
 
 from jupyter_core.paths import jupyter_path
+from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 from nbformat import NotebookNode
 
 from course_tools import own_files
@@ -19,17 +20,18 @@ from helpers.playground.work import KEY as POINTS
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSION = Path(__file__).with_name("course-lite")
-_EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget"]
-_OWN_EXTENSIONS = ["helpers/live/course-live", "course_tools/site/live/course-lite"]
+_INSTALLED_EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget"]
+_KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # Pyodide reads a relative address from the kernel's worker, in extensions/<KERNEL>/static/.
-_WORKER_TO_TOP = "../" * f"extensions/{KERNEL}/static/".count("/")
+_WORKER_TO_TOP = "../../../../"
 
 
 def build(scratch: Path, site: Path, carried: Path | None = None) -> None:
     """`carried` is the Pyodide that the site holds beside this folder, if it holds one."""
     print("Building JupyterLite", flush=True)
     contents.write(scratch / "files", _drive())
-    own_extensions = [_copy(folder, scratch) for folder in _OWN_EXTENSIONS]
+    extensions = [_installed_extension(name) for name in _INSTALLED_EXTENSIONS]
+    extensions += _own_extensions(scratch / "own")
     kernel = _kernel_settings(wheels.write(scratch / "pypi"), carried)
     settings = {
         "jupyter_lite_config.json": {
@@ -37,7 +39,7 @@ def build(scratch: Path, site: Path, carried: Path | None = None) -> None:
                 "apps": ["lab"],
                 "no_sourcemaps": True,
                 "ignore_sys_prefix": True,  # nbgrader's extension, for one, needs a server
-                "federated_extensions": [*map(_extension, _EXTENSIONS), *own_extensions],
+                "federated_extensions": extensions,
             }
         },
         "jupyter-lite.json": {
@@ -64,31 +66,29 @@ def build(scratch: Path, site: Path, carried: Path | None = None) -> None:
 
 
 def as_published(notebook: NotebookNode) -> bytes:
-    """With a checksum of each cell, by which `course-lite/merge.js` updates a saved copy."""
+    """With a checksum of each cell, by which `merge-versions.js` updates a saved copy."""
     cells = {cell.id: crc32(cell.source.encode()) for cell in notebook.cells if "id" in cell}
     version = crc32(json.dumps([cell.source for cell in notebook.cells]).encode())
-    metadata = notebook.metadata | {
-        "kernelspec": {"name": "python", "display_name": "Python (Pyodide)", "language": "python"},
-        "course_release": {"version": version, "cells": cells},
-    }
     notebook = deepcopy(notebook)
+    notebook.metadata["kernelspec"] = _KERNELSPEC
+    notebook.metadata["course_release"] = {"version": version, "cells": cells}
     for cell in notebook.cells:
         cell.metadata.pop(POINTS, None)  # those that the author placed in a playground
     # nbformat.writes splits a Markdown output into lines, which breaks Lite's table of contents.
-    return json.dumps(notebook | {"metadata": metadata}).encode()
+    return json.dumps(notebook).encode()
 
 
 def _kernel_settings(own_wheels: list[str], carried: Path | None) -> dict[str, Any]:
-    folder = pyodide.address(carried).rpartition("/")[0]
+    index = f"../{pyodide.FOLDER}/" if carried else f"{PYODIDE_CDN_URL}/"
+    packages = pyodide.FOR_KERNEL + pyodide.FOR_COURSE
+    packages += [f"{_WORKER_TO_TOP}pypi/{wheel}" for wheel in own_wheels]
     return {
-        "pyodideUrl": f"./extensions/{EXTENSION.name}/python.js",
+        "pyodideUrl": f"./extensions/{EXTENSION.name}/pyodide-loader.js",
         "disablePyPIFallback": bool(carried),
         "loadPyodideOptions": {
-            "indexURL": f"../{folder}/" if carried else f"{folder}/",
+            "indexURL": index,
             "env": {"PYTHONDONTWRITEBYTECODE": "1"},
-            "packages": pyodide.FOR_KERNEL
-            + pyodide.FOR_COURSE
-            + [f"{_WORKER_TO_TOP}pypi/{wheel}" for wheel in own_wheels],
+            "packages": packages,
         },
     }
 
@@ -108,13 +108,17 @@ def _make_code_read_only(site: Path) -> None:
         path.write_text(json.dumps(listing), encoding="utf-8")
 
 
-def _copy(folder: str, scratch: Path) -> str:
-    """JupyterLite would publish all that the folder holds, and not only the course's files."""
-    contents.write(scratch / "own" / folder, contents.code_in(folder))
-    return str(scratch / "own" / folder)
+def _own_extensions(scratch: Path) -> list[str]:
+    """Copies, as JupyterLite would publish all that a folder holds, strays included."""
+    live = contents.code_in("helpers/live/course-live")
+    lite = contents.code_in("course_tools/site/live/course-lite")
+    lite["entry.js"] = live["entry.js"]
+    contents.write(scratch / "course-live", live)
+    contents.write(scratch / "course-lite", lite)
+    return [str(scratch / "course-live"), str(scratch / "course-lite")]
 
 
-def _extension(name: str) -> str:
+def _installed_extension(name: str) -> str:
     for folder in jupyter_path("labextensions"):
         if Path(folder, name).is_dir():
             return str(Path(folder, name))

@@ -12,18 +12,16 @@ PYODIDE_MEGABYTES = 33
 
 def link(name: str, top: str, text: str = "Open the live notebook", cell: str = "") -> str:
     """`top` is the way from the page to the top of the site. `cell` is the id of one to open at."""
-    at = f"#cell-id={quote(cell)}" if cell else ""
-    return (
-        f'<a class="course-live" href="{top}lite/lab/index.html?path={quote(name)}{at}">{text}</a>'
-    )
+    address = f"{top}lite/lab/index.html?path={quote(name)}"
+    if cell:
+        address += f"#cell-id={quote(cell)}"
+    return f'<a class="course-live" href="{address}">{text}</a>'
 
 
 def cost(carried: Path | None = None) -> str:
     """What a click on the link will download."""
     python = _python_megabytes(carried)
-    source = "all from this site"
-    if not carried:
-        source = f"of which {python} MB come from {_host()}"
+    source = "all from this site" if carried else f"of which {python} MB come from {_host()}"
     return (
         '<p class="course-note">The live notebook runs Python in your browser. The first time, it '
         f"downloads about {LITE_MEGABYTES + python} MB, {source}.</p>"

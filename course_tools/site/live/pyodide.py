@@ -30,29 +30,30 @@ _GET_ONE = (
 
 def address(carried: Path | None) -> str:
     """Of `pyodide.mjs`: a whole URL, or the way to it from the top of the site."""
-    return f"{FOLDER if carried else PYODIDE_CDN_URL}/{PYODIDE_MJS}"
+    folder = FOLDER if carried else PYODIDE_CDN_URL
+    return f"{folder}/{PYODIDE_MJS}"
 
 
 def check(folder: Path) -> None:
     """Refuse an unusable folder before the minutes of building, not after."""
     if not folder.is_dir():
         raise CourseError(f"{folder} is not a folder. {_GET_ONE}")
-    if missing := [name for name in [*CORE, PYODIDE_LOCK] if not (folder / name).is_file()]:
-        raise CourseError(f"{folder} is not a Pyodide: it has no {missing[0]}. {_GET_ONE}")
+    for name in [*CORE, PYODIDE_LOCK]:
+        if not (folder / name).is_file():
+            raise CourseError(f"{folder} is not a Pyodide: it has no {name}. {_GET_ONE}")
     # The lock file does not name its version.
     if f'"{PYODIDE_VERSION}"'.encode() not in (folder / PYODIDE_MJS).read_bytes():
         raise CourseError(
             f"{folder} holds another version of Pyodide than {PYODIDE_VERSION}, which "
             f"JupyterLite's kernel needs. {_GET_ONE}"
         )
-    packages = _lock(folder)["packages"].values()
-    if missing := sorted(p["name"] for p in packages if not (folder / p["file_name"]).is_file()):
-        raise CourseError(
-            f"{folder} has no wheel of {', '.join(missing)}. Pyodide's core alone is not enough. "
-            + _GET_ONE
-        )
-    for package in packages:
+    for package in _lock(folder)["packages"].values():
         wheel = folder / package["file_name"]
+        if not wheel.is_file():
+            raise CourseError(
+                f"{folder} has no wheel of {package['name']}. Pyodide's core alone is not "
+                f"enough. {_GET_ONE}"
+            )
         if sha256(wheel.read_bytes()).hexdigest() != package["sha256"]:
             raise CourseError(
                 f"{wheel} is not the file that {PYODIDE_LOCK} describes, so a browser would "
@@ -82,7 +83,8 @@ def needed(
     for name in map(canonicalize_name, names):
         if name not in lock["packages"]:
             raise CourseError(f"This Pyodide's {PYODIDE_LOCK} does not list {name}. {_GET_ONE}")
-        found |= {name: lock["packages"][name]} | needed(lock, lock["packages"][name]["depends"])
+        found[name] = lock["packages"][name]
+        found.update(needed(lock, found[name]["depends"]))
     return found
 
 

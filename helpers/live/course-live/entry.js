@@ -1,33 +1,28 @@
 // JupyterLab loads an extension as a module federation container: an object with `init` and `get`.
 // A bundler usually writes this. With nothing to bundle, it is short enough to need no build step.
+// It serves any extension whose folder has a plugin.js and a style.css: course-lite too.
 {
-  const here = document.currentScript.src;
-  let scope;
-  const shared = async (name) => (await Object.values(scope[name])[0].get())();
+  const here = new URL(document.currentScript.src);
+  const name = here.pathname.split("/").at(-2);
+  const asked = new URL(location); // JupyterLite soon rewrites the address
+  let packages;
 
-  (window._JUPYTERLAB ??= {})["course-live"] = {
+  async function shared(packageName) {
+    const [version] = Object.values(packages[packageName]);
+    const load = await version.get();
+    return load();
+  }
+
+  window._JUPYTERLAB ??= {};
+  window._JUPYTERLAB[name] = {
     init(sharedPackages) {
-      scope = sharedPackages;
+      packages = sharedPackages;
     },
     async get() {
-      const [outputs, checks, { RenderMimeRegistry }, lab] = await Promise.all([
-        import(new URL("outputs.js", here)),
-        import(new URL("checks.js", here)),
-        shared("@jupyterlab/rendermime"),
-        shared("@jupyterlab/notebook"),
-      ]);
+      const { createPlugin } = await import(new URL("plugin.js", here));
+      const plugin = await createPlugin(shared, asked);
       const style = { rel: "stylesheet", href: new URL("style.css", here) };
       document.head.append(Object.assign(document.createElement("link"), style));
-      const plugin = {
-        id: "course-live:plugin",
-        autoStart: true,
-        requires: [lab.INotebookTracker],
-        activate(app, notebooks) {
-          outputs.extendRenderers(RenderMimeRegistry, notebooks);
-          outputs.showRefusals(lab.NotebookActions);
-          notebooks.widgetAdded.connect((_, panel) => checks.informChecks(panel));
-        },
-      };
       return () => ({ __esModule: true, default: plugin });
     },
   };

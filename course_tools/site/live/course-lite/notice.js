@@ -3,8 +3,12 @@
 // Returns `show(kind, text, ...actions)`, which replaces what it showed before, and `hide()`.
 export function notice(panel) {
   let tray = panel.node.querySelector(":scope > .course-notices");
-  if (!tray) panel.node.prepend((tray = element("div", { className: "course-notices" })));
-  const box = tray.appendChild(element("div", { className: "course-notice", role: "status" }));
+  if (!tray) {
+    tray = element("div", { className: "course-notices" });
+    panel.node.prepend(tray);
+  }
+  const box = element("div", { className: "course-notice", role: "status" });
+  tray.append(box);
   return {
     show(kind, text, ...actions) {
       if (box.firstChild?.textContent === text) return; // or a screen reader would repeat it

@@ -1,13 +1,15 @@
-// Connects each part of the extension to JupyterLab.
-import { arrive, onPhone } from "./arrival.js";
-import * as drive from "./drive.js";
-import { honourStopOnError } from "./errors.js";
-import { askToKeepStorage, saveAsItChanges } from "./saving.js";
+// Connects each part of the extension to JupyterLab. The site's build adds course-live's entry.js.
+import { keepAddress, showWhatWasAsked } from "./address.js";
+import { askToKeepStorage, saveAsItChanges } from "./autosave.js";
+import { addBookLink } from "./book-link.js";
+import { keepFileBrowserShut, onPhone } from "./phone.js";
+import { explainMissingFiles, waitForServiceWorker } from "./service-worker.js";
 import { keepSessionsApart } from "./sessions.js";
-import { reportStart } from "./starting.js";
-import { keepInStep } from "./stored.js";
-import { offerUpdate } from "./updates.js";
-import * as whereabouts from "./whereabouts.js";
+import { reportStart } from "./startup-notice.js";
+import { honourStopOnError } from "./stop-on-error.js";
+import { syncWithOtherTabs } from "./tab-sync.js";
+import { showFolderInTitles, showFolderOnTab } from "./titles.js";
+import { offerUpdate } from "./update-offer.js";
 
 // `shared(name)` gives one of JupyterLab's packages, and `asked` is the address that was opened.
 export async function createPlugin(shared, asked) {
@@ -23,33 +25,35 @@ export async function createPlugin(shared, asked) {
   const course = { top, ...JSON.parse(PageConfig.getOption("course")) };
   if (onPhone) PageConfig.setOption("mode", "single-document");
 
-  function activate(app, notebooks, opener, storage, kernels, specs, serviceWorker) {
+  function activate(app, notebooks, opener, drive, kernels, specs, serviceWorker) {
     const { contents, sessions } = app.serviceManager;
     keepSessionsApart(sessions);
     app.started.then(() => honourStopOnError(specs));
     askToKeepStorage(contents);
-    whereabouts.keepAddress(app, asked);
-    whereabouts.showFolderInTitles(app.shell);
-    arrive(app, notebooks, asked);
-    drive.explainMissingFiles(NotebookActions, serviceWorker);
+    keepAddress(app, asked);
+    showFolderInTitles(app.shell);
+    if (onPhone) keepFileBrowserShut(app);
+    showWhatWasAsked(app, notebooks, asked);
+    explainMissingFiles(NotebookActions, serviceWorker);
 
     const savers = new WeakMap(); // by context, which two views of one file share
     opener.opened.connect((_, widget) => {
       const { context } = widget;
       if (savers.has(context)) return;
-      if (context.factoryName === "notebook") keepInStep(context, storage);
+      if (context.factoryName === "notebook") syncWithOtherTabs(context, drive);
       savers.set(context, saveAsItChanges(widget));
     });
     NotebookActions.selectionExecuted.connect((_, { notebook }) => {
-      savers.get(notebook.parent.context)();
+      const saveNow = savers.get(notebook.parent.context);
+      saveNow();
     });
     notebooks.widgetAdded.connect((_, panel) => {
-      whereabouts.showFolderOnTab(panel);
-      whereabouts.linkToBook(panel, course, Widget);
+      showFolderOnTab(panel);
+      addBookLink(panel, course, Widget);
       reportStart(panel, kernels, course);
       offerUpdate(panel, contents, course);
     });
-    return drive.settled(serviceWorker); // no notebook opens before this
+    return waitForServiceWorker(serviceWorker); // no notebook opens before this
   }
 
   return {

@@ -1,100 +1,124 @@
-"""Every lesson, run whole in JupyterLite as the site publishes it."""
+"""Every lesson, run whole in JupyterLite as the site publishes it, a sitting at a time."""
+
+import json
 
 import pytest
 from playwright.sync_api import expect
 
 from course_tools import own_files
+from course_tools.authoring.sittings import sittings
 from course_tools.site import contents
-from harness import browser as lab
 from harness import lite
+from harness.browser import PANEL, open_notebook
 from harness.own_table import NAMES, run_on, write_table
+from harness.panels import assert_cleanly_shown, move_every_control
 from harness.serving import fenced_page, served
 
 pytestmark = pytest.mark.browser
 
 
-def holding(kind, cells):
-    """The positions of the cells that stored a panel, or a playground."""
-    return [
-        position
-        for position, cell in enumerate(cells)
-        if any(kind in output.get("metadata", {}) for output in cell.get("outputs", []))
-    ]
+@pytest.fixture(scope="module")
+def tab(lite_site, browser):
+    """The lessons take turns in one notebook, as a start of Python costs as much as a lesson."""
+    with served(lite_site.parent) as host, fenced_page(browser, host) as (page, trouble):
+        open_notebook(page, lite.address(f"{host}/{lite_site.name}", own_files.lessons()[0]))
+        yield page, trouble
+
+
+def show_without_outputs(page, path):
+    notebook = json.loads(path.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell["outputs"] = []
+    page.evaluate(
+        "text => jupyterapp.shell.currentWidget.model.fromString(text)", json.dumps(notebook)
+    )
+
+
+def clear_names(page):
+    status = page.evaluate(
+        """async (code) => {
+            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const reply = await kernel.requestExecute({ code }).done;
+            return reply.content.status;
+        }""",
+        "left_over = 1\n%reset -f\nassert 'left_over' not in globals()",
+    )
+    assert status == "ok"
+
+
+def holds(kind, cell):
+    return any(kind in output.get("metadata", {}) for output in cell.get("outputs", []))
 
 
 def pictures(cell):
     return sum("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
 
 
-def move_panel(page, cell):
-    panel = cell.locator(lab.PANEL)
-    expect(panel.locator("[data-positions]")).to_be_attached()
-    sliders = panel.get_by_role("slider").all()
-    choices = panel.locator(".widget-toggle-buttons").all()
-    assert sliders or choices
-    for control in sliders + choices:
-        drawn = panel.locator("[data-positions]").get_attribute("data-positions")
-        picture = panel.locator("img.widget-image").get_attribute("src")
-        if control in sliders:
-            control.press(lab.keys_there_and_back(control)[0])
-        else:
-            control.locator("button:not(.mod-active)").first.click()
-        expect(panel.locator("[data-positions]")).not_to_have_attribute("data-positions", drawn)
-        expect(panel.get_by_role("alert")).to_have_count(0)
-        if control == (sliders + choices)[0]:  # a later one may do nothing, given the first
-            expect(panel.locator("img.widget-image")).not_to_have_attribute("src", picture)
-
-
 def move_playground(cell):
     """Python alone works out the numbers, so they change only if it refitted."""
-    view = cell.locator(".pg")
-    stage = view.get_by_role("application")
+    stage = cell.get_by_role("application")
+    results = cell.locator(".pg-results")
     expect(stage.locator(".pg-point").first).to_be_visible()
-    numbers = view.locator(".pg-results").inner_text()
+    numbers = results.inner_text()
     stage.click(position={"x": stage.bounding_box()["width"] - 12, "y": 12})
-    expect(view.locator(".pg-results")).not_to_have_text(numbers, use_inner_text=True)
+    expect(results).not_to_have_text(numbers, use_inner_text=True)
 
 
-def upload_a_table(page, folder, capsys):
+def run_sitting(page, first, stored):
+    """`stored` are its cells in the repository, and `first` is the position at which it starts."""
+    clear_names(page)
+    lite.run_cells(page, first, first + len(stored) - 1)
+    cells = lite.cells(page)[first : first + len(stored)]
+    assert lite.errors(cells) == []
+    for cell, expected in zip(cells, stored, strict=True):
+        assert lite.printed(cell) == lite.printed(expected), expected.source
+        assert pictures(cell) == pictures(expected), expected.source
+
+    for position, cell in enumerate(stored, first):
+        if holds("course_panel", cell):
+            move_every_control(page, lite.reveal(page, position).locator(PANEL))
+        if holds("course_playground", cell):
+            move_playground(lite.reveal(page, position))
+
+
+def upload_a_table(page, folder):
     """Through lesson 7's own cells, which must print what they print for the file natively."""
     path = write_table(folder / "mine.csv", [30, 12, 8], NAMES)
-    cells = lite.cells(page)
-    first = next(n for n, cell in enumerate(cells) if "mine = Workbench()" in cell["source"])
-    box = lite.reveal(page, first)
+    workbench = lite.position(page, "mine = Workbench()")
+    box = lite.reveal(page, workbench)
     with page.expect_file_chooser() as chooser:
         box.get_by_role("button", name="Upload").click()
     chooser.value.set_files(path)
     box.locator("select").select_option(label="größe <$>")
     expect(box).to_contain_text("mine.csv is ready")
-    lite.run_cells(page, first + 1, len(cells) - 1)
+    lite.run_cells(page, workbench + 1, len(lite.cells(page)) - 1)
 
-    cells = lite.cells(page)[first + 1 :]
+    cells = lite.cells(page)[workbench + 1 :]
     assert lite.errors(cells) == []
-    capsys.readouterr()
     mine = run_on(path, "größe <$>")["mine"]
     printed = "".join(map(lite.printed, cells))
-    assert str(mine.table) in printed and str(mine.results) in printed
+    assert str(mine.table) in printed
+    assert str(mine.results) in printed
 
 
 @pytest.mark.parametrize("name", own_files.lessons())
-def test_a_lesson_runs_whole(name, lite_site, browser, tmp_path, capsys):
-    stored = contents.notebook(name).cells
-    with served(lite_site.parent) as address, fenced_page(browser, address) as (page, trouble):
-        page.goto(lite.address(f"{address}/{lite_site.name}", name))
-        lab.wait_for_kernel(page)
-        page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
-        lab.run_all(page)
+def test_a_lesson_runs_and_each_sitting_needs_no_other(name, tab, lite_site, tmp_path):
+    page, trouble = tab
+    lesson = contents.notebook(name)
+    assert any(holds("course_panel", cell) for cell in lesson.cells), "every lesson has a panel"
+    show_without_outputs(page, lite_site / "lite/files" / name)
 
-        cells = lite.cells(page)
-        assert lite.errors(cells) == []
-        assert [*map(lite.printed, cells)] == [*map(lite.printed, stored)]
-        assert [*map(pictures, cells)] == [*map(pictures, stored)]
-        assert holding("course_panel", stored), "every lesson has a panel"
-        for position in holding("course_panel", stored):
-            move_panel(page, lite.reveal(page, position))
-        for position in holding("course_playground", stored):
-            move_playground(lite.reveal(page, position))
-        if "your_own_data" in name:
-            upload_a_table(page, tmp_path, capsys)
-        expect(page.locator(".course-notice:visible")).to_have_count(0)
-        assert trouble.outside == [] and trouble.scripts == []
+    first = 0
+    for cells in sittings(lesson):
+        run_sitting(page, first, cells)
+        first += len(cells)
+
+    text_cells = sum(cell.cell_type == "markdown" for cell in lesson.cells)
+    expect(page.locator(".jp-MarkdownCell .jp-MarkdownOutput")).to_have_count(text_cells)
+    assert_cleanly_shown(page)
+    if "your_own_data" in name:
+        upload_a_table(page, tmp_path)
+    expect(page.locator(".course-notice:visible")).to_have_count(0)
+    assert trouble.outside == []
+    assert trouble.scripts == []

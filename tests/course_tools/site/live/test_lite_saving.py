@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from course_tools import own_files
 from course_tools.site import contents
-from course_tools.site.live import pyodide
 from course_tools.site.live.jupyterlite import EXTENSION
 from harness import lite
 from harness.browser import PLAIN_HOST
@@ -26,26 +25,12 @@ ANSWERS = [
 ]
 
 
-def stored(page, path=NAME):
-    get = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
-    return page.evaluate(get, path)["content"]
-
-
-def sources(cells):
-    return [cell["source"] for cell in cells]
-
-
 class TestInTheNotebook:
     @pytest.fixture(scope="class")
     @classmethod
     def tabs(cls, lite_site, browser):
         """One notebook in two tabs, on plain http, where a browser offers the least."""
-
-        def refuse_python(request):
-            if request.path.startswith(f"/{pyodide.FOLDER}/"):
-                return request.answer(b"", "text/plain", 403)
-
-        with served(lite_site, refuse_python) as local:
+        with served(lite_site, lite.refuse_python) as local:
             site = local.replace("127.0.0.1", PLAIN_HOST)
             with fenced_page(browser, site) as (first, _):
                 second = first.context.new_page()
@@ -63,7 +48,7 @@ class TestInTheNotebook:
     def test_an_edit_is_saved_without_a_run_and_reaches_the_other_tab(self, tabs):
         lite.type_into(tabs.first, ANSWERS[0], "shares = 'typed'")
         lite.wait_until_saved(tabs.first)
-        assert stored(tabs.first)["cells"][ANSWERS[0]]["source"] == "shares = 'typed'"
+        assert lite.stored(tabs.first, NAME)["cells"][ANSWERS[0]]["source"] == "shares = 'typed'"
         expect(lite.reveal(tabs.second, ANSWERS[0])).to_contain_text("shares = 'typed'")
 
     def test_tabs_that_save_at_the_same_moment_lose_nothing(self, tabs):
@@ -76,56 +61,47 @@ class TestInTheNotebook:
                 }
             })();
         }"""
-        expected = sources(lite.cells(tabs.first))
+        expected = lite.sources(lite.cells(tabs.first))
         for page, position in zip((tabs.first, tabs.second), ANSWERS[1:]):
             page.evaluate(edit_and_save, [position, 10])
             expected[position] += "".join(f"\n# {round}" for round in range(10))
         for page in (tabs.first, tabs.second):
             page.evaluate("done")
-        assert sources(stored(tabs.first)["cells"]) == expected
+        assert lite.sources(lite.stored(tabs.first, NAME)["cells"]) == expected
         for page in (tabs.first, tabs.second):
             expect(page.locator(".jp-Dialog")).to_have_count(0)
 
     def test_work_that_cannot_be_saved_can_be_downloaded(self, tabs):
         page = tabs.first
-        page.evaluate(
-            "void (jupyterapp.serviceManager.contents.save = () => Promise.reject(Error('Full')))"
-        )
-        lite.type_into(page, ANSWERS[0], "shares = 'rescued'")
-        page.locator(".jp-Dialog").get_by_role("button").last.click()
+        with lite.storage_full(page):
+            lite.type_into(page, ANSWERS[0], "shares = 'rescued'")
+            page.locator(".jp-Dialog").get_by_role("button").last.click()
         expect(page.get_by_text("could not be saved (Full)")).to_be_visible()
         with page.expect_download() as download:
             page.get_by_role("link", name="Download them").click()
         rescued = json.loads(Path(download.value.path()).read_bytes())
         assert rescued["cells"][ANSWERS[0]]["source"] == "shares = 'rescued'"
 
-        page.evaluate("delete jupyterapp.serviceManager.contents.save")
         page.get_by_role("button", name="Save again").click()
         expect(page.get_by_text("could not be saved")).to_have_count(0)
-        assert stored(page)["cells"][ANSWERS[0]]["source"] == "shares = 'rescued'"
+        assert lite.stored(page, NAME)["cells"][ANSWERS[0]]["source"] == "shares = 'rescued'"
 
     def test_a_text_file_is_saved_too(self, tabs):
         page = tabs.second
-        page.evaluate(
-            """async () => {
-                const file = {type: "file", format: "text", content: "old"};
-                await jupyterapp.serviceManager.contents.save("mine.py", file);
-                await jupyterapp.commands.execute("docmanager:open", {path: "mine.py"});
-            }"""
-        )
-        lite.wait_for_notebook(page, "mine.py")
+        lite.store(page, "mine.py", "old")
+        lite.open_file(page, "mine.py")
         page.locator(".jp-FileEditor .cm-content").fill("new")
         lite.wait_until_saved(page)
-        assert stored(page, "mine.py") == "new"
+        assert lite.stored(page, "mine.py") == "new"
 
 
-class TestCombining:
+class TestMergingTabs:
     @pytest.fixture(scope="class")
     @classmethod
-    def combine(cls, browser):
+    def merge(cls, browser):
         with served(EXTENSION) as address, fenced_page(browser, address) as (page, _):
             page.goto(address)
-            call = "async lists => (await import('/combine.js')).combine(...lists)"
+            call = "async lists => (await import('/merge-tabs.js')).mergeCells(...lists)"
             yield lambda *lists: page.evaluate(call, list(lists))
 
     @staticmethod
@@ -150,17 +126,17 @@ class TestCombining:
             ("a a1 b c", "a b2 c", "a a1 b2 c"),
         ],
     )
-    def test_each_tab_keeps_what_it_did(self, combine, mine, theirs, expected):
-        assert sources(combine(*map(self.cells, ["a b c", mine, theirs]))) == expected.split()
+    def test_each_tab_keeps_what_it_did(self, merge, mine, theirs, expected):
+        assert lite.sources(merge(*map(self.cells, ["a b c", mine, theirs]))) == expected.split()
 
-    def test_when_both_changed_a_cell_one_runs_and_the_other_is_quoted(self, combine):
-        runs, quoted = combine(*map(self.cells, ["a", "a1", "a2"]))
+    def test_when_both_changed_a_cell_one_runs_and_the_other_is_quoted(self, merge):
+        runs, quoted = merge(*map(self.cells, ["a", "a1", "a2"]))
         assert runs["source"] == "a1"
         assert quoted["cell_type"] == "markdown" and "\na2\n" in quoted["source"]
 
-    def test_points_placed_in_one_tab_outlast_an_edit_in_the_other(self, combine):
+    def test_points_placed_in_one_tab_outlast_an_edit_in_the_other(self, merge):
         base, edited = self.cells("a"), self.cells("a1")
         placed = deepcopy(base)
         placed[0]["metadata"] = {"course_points": {"0": "kept"}}
         expected = [edited[0] | {"metadata": placed[0]["metadata"]}]
-        assert combine(base, placed, edited) == combine(base, edited, placed) == expected
+        assert merge(base, placed, edited) == merge(base, edited, placed) == expected

@@ -1,10 +1,7 @@
 """A saved copy in JupyterLite, when a newer version of its notebook is published."""
 
 import json
-from copy import deepcopy
 from pathlib import Path
-from types import SimpleNamespace
-from uuid import uuid4
 
 import nbformat
 import pytest
@@ -13,7 +10,6 @@ from playwright.sync_api import expect
 
 from course_tools import own_files
 from course_tools.site import contents
-from course_tools.site.live import pyodide
 from course_tools.site.live.jupyterlite import EXTENSION, as_published
 from harness import lite
 from harness.browser import save
@@ -31,115 +27,140 @@ def is_answer(cell):
     return cell["metadata"].get("nbgrader", {}).get("solution")
 
 
-def sources(cells):
-    return [cell["source"] for cell in cells]
+def read_text_only(path):
+    notebook = nbformat.read(path, 4)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = []
+    return notebook
+
+
+def write_answers(notebook):
+    answers = [cell for cell in notebook.cells if is_answer(cell)]
+    for number, cell in enumerate(answers):
+        cell.source = f"mine = {number}"
+    return answers
+
+
+def shown(page):
+    return lite.sources(lite.cells(page))
+
+
+def stored(page, path):
+    return lite.sources(lite.stored(page, path)["cells"])
+
+
+def store_notebook(page, path, notebook):
+    page.evaluate(
+        """async ([path, text]) => {
+            const file = { type: "notebook", format: "json", content: JSON.parse(text) };
+            await jupyterapp.serviceManager.contents.save(path, file);
+        }""",
+        [path, json.dumps(notebook)],
+    )
+
+
+def reopen(page, name):
+    lite.wait_until_saved(page)
+    page.evaluate("jupyterapp.shell.currentWidget.close()")
+    expect(page.locator(".jp-NotebookPanel")).to_have_count(0)
+    lite.open_file(page, name)
+    page.get_by_role("button", name="Try again").wait_for()
 
 
 class TestInTheNotebook:
-    @pytest.fixture
-    def site(self, lite_site, browser):
-        """`visit()` comes by the book's link, and finds `notebook` published. No Python starts."""
-        site = SimpleNamespace(notebook=contents.notebook(NAME), stamped=True)
+    """No Python starts here."""
 
+    @pytest.fixture(scope="class")
+    @classmethod
+    def published(cls):
+        """Notebooks that the site gives in place of its own, by name."""
+        return {}
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def page(cls, published, lite_site, browser):
         def publish(request):
-            if request.path.startswith(f"/{pyodide.FOLDER}/"):
-                return request.answer(b"", "text/plain", 403)
-            if request.path == f"/lite/files/{NAME}":
-                text = as_published(site.notebook)
-                if not site.stamped:
-                    unstamped = json.loads(text)
-                    del unstamped["metadata"]["course_release"]
-                    text = json.dumps(unstamped).encode()
-                return request.answer(text, "application/json")
-
-        def visit():
-            page.goto(lite.address(address, NAME))
-            page.get_by_role("button", name="Try again").wait_for()
+            name = request.path.removeprefix("/lite/files/")
+            if name in published:
+                return request.answer(as_published(published[name]), "application/json")
+            return lite.refuse_python(request)
 
         with served(lite_site, publish) as address, fenced_page(browser, address) as (page, _):
-            site.page, site.visit = page, visit
-            site.offer = page.get_by_role("button", name="Update, and keep my work")
-            site.answer = next(n for n, cell in enumerate(site.notebook.cells) if is_answer(cell))
-            yield site
+            page.goto(lite.address(address, NAME))
+            page.get_by_role("button", name="Try again").wait_for()
+            yield page
 
-    def stored(self, page, path):
-        get = """path => jupyterapp.serviceManager.contents.get(path, {content: true})
-            .then(file => JSON.stringify(file.content))"""
-        return nbformat.reads(page.evaluate(get, path), 4)
-
-    def test_a_fix_is_offered_once_and_comes_with_the_work_kept(self, site):
-        page = site.page
-        site.visit()
-        lite.write(page, site.answer, "shares = 'mine, é'")
-        lite.insert(page, site.answer + 1, "print('my own cell')")
+    def test_a_fix_is_offered_once_and_comes_with_the_work_kept(self, page, published):
+        offer = page.get_by_role("button", name="Update, and keep my work")
+        answer = lite.position(page, "shares = [")
+        lite.write(page, answer, "shares = 'mine, é'")
+        lite.insert(page, answer + 1, "print('my own cell')")
         save(page)
-        mine = sources(lite.cells(page))
-        site.visit()
-        assert sources(lite.cells(page)) == mine
-        expect(site.offer).to_have_count(0)
+        mine = shown(page)
+        reopen(page, NAME)
+        assert shown(page) == mine
+        expect(offer).to_have_count(0)
 
-        site.notebook.cells[0].source += "\n\nA correction."
-        site.visit()
+        published[NAME] = contents.notebook(NAME)
+        published[NAME].cells[0].source += "\n\nA correction."
+        reopen(page, NAME)
         page.get_by_role("button", name="Not now").click()
-        expect(site.offer).to_have_count(0)
-        assert sources(lite.cells(page)) == mine
+        expect(offer).to_have_count(0)
+        assert shown(page) == mine
 
-        site.visit()
-        lite.write(page, site.answer, unsaved := "shares = 'not yet saved'")
-        mine[site.answer] = unsaved
-        site.offer.press("Enter")
-        expect(page.get_by_text("This is now the newest version")).to_be_visible()
+        reopen(page, NAME)
+        with lite.storage_full(page):
+            offer.click()
+            expect(page.get_by_text("Nothing was changed")).to_contain_text("Full")
+        assert shown(page) == mine
+
+        taken = NAME.replace(".ipynb", " (before update).ipynb")
+        store_notebook(page, taken, new_notebook(cells=[new_code_cell("an earlier spare")]))
+        mine[answer] = "shares = 'not yet saved'"
+        lite.write(page, answer, mine[answer])
+        offer.press("Enter")
+        expect(page.get_by_text("This is now the newest version")).to_contain_text("update 2)")
         expect(lite.reveal(page, 0)).to_contain_text("A correction.")
-        spare = NAME.replace(".ipynb", " (before update).ipynb")
-        assert sources(self.stored(page, spare).cells) == mine
-        nbformat.validate(self.stored(page, NAME))
-        site.visit()
-        assert sources(lite.cells(page)) == [site.notebook.cells[0].source, *mine[1:]]
-        expect(site.offer).to_have_count(0)
+        assert stored(page, taken) == ["an earlier spare"]
+        assert stored(page, taken.replace("update)", "update 2)")) == mine
+        nbformat.validate(lite.stored(page, NAME))
+        reopen(page, NAME)
+        assert shown(page) == [published[NAME].cells[0].source, *mine[1:]]
+        expect(offer).to_have_count(0)
 
-    def test_a_copy_with_no_stamp_is_updated_unless_no_spare_can_be_saved(self, site):
-        page, today = site.page, site.notebook
-        site.notebook, site.stamped = deepcopy(today), False
-        site.notebook.cells[0].source = "# As it once was"
-        site.visit()
-        lite.write(page, site.answer, "shares = 'mine'")
-        save(page)
-        mine = sources(lite.cells(page))
-        spare = NAME.replace(".ipynb", " (before update).ipynb")
-        page.evaluate(
-            """async ([from, to]) => {
-                const { contents } = jupyterapp.serviceManager;
-                await contents.save(to, await contents.get(from, { content: true }));
-            }""",
-            [own_files.lessons()[0], spare],
-        )
+    def test_a_copy_from_before_the_checksums_opens_whole_and_can_make_way(self, page):
+        name = own_files.exercises()[1]
+        early = nbformat.read(RELEASES / "42c607f" / name, 4)
+        write_answers(early)
+        store_notebook(page, name, early)
+        reopen(page, name)
+        expect(page.get_by_text("cannot be updated")).to_contain_text("rename this one")
+        assert shown(page) == lite.sources(early.cells)
+        lite.wait_until_saved(page)
+        assert stored(page, name) == lite.sources(early.cells)
 
-        site.notebook, site.stamped = today, True
-        site.visit()
-        expect(page.get_by_text("dates from an earlier release")).to_be_visible()
-        page.evaluate(
-            "void (jupyterapp.serviceManager.contents.save = () => Promise.reject(Error('Full')))"
-        )
-        site.offer.click()
-        expect(page.get_by_text("Nothing was changed")).to_contain_text("Full")
-        assert sources(lite.cells(page)) == mine
-
-        page.evaluate("delete jupyterapp.serviceManager.contents.save")
-        site.offer.click()
-        expect(page.get_by_text("(before update 2).ipynb”")).to_be_visible()
-        assert sources(lite.cells(page)) == [today.cells[0].source, *mine[1:]]
-        assert self.stored(page, spare).cells[0].source.startswith("# Start here")
+        renamed = name.replace(".ipynb", " (mine).ipynb")
+        rename = "paths => jupyterapp.serviceManager.contents.rename(...paths)"
+        page.evaluate(rename, [name, renamed])
+        lite.wait_for_notebook(page, renamed)
+        lite.open_file(page, name)
+        assert shown(page) == lite.sources(contents.notebook(name).cells)
+        assert stored(page, renamed) == lite.sources(early.cells)
 
 
-class TestMerging:
+class TestMergingVersions:
     @pytest.fixture(scope="class")
     @classmethod
     def call(cls, browser):
-        """A function of merge.js, on a learner's copy and a published notebook."""
+        """A function of merge-versions.js, on a learner's copy and a published notebook."""
         with served(EXTENSION) as address, fenced_page(browser, address) as (page, _):
             page.goto(address)
             yield lambda name, mine, newer: page.evaluate(
-                "async ([f, texts]) => (await import('/merge.js'))[f](...texts.map(JSON.parse))",
+                """async ([name, texts]) => {
+                    const module = await import("/merge-versions.js");
+                    return module[name](...texts.map(JSON.parse));
+                }""",
                 [name, [json.dumps(mine), as_published(newer).decode()]],
             )
 
@@ -163,38 +184,41 @@ class TestMerging:
         newer.cells.reverse()
         assert call("isBehind", mine, newer)
 
-    def test_answers_do_not_make_an_unstamped_copy_behind(self, call, versions):
+    def test_a_cell_is_followed_to_its_new_id(self, call, versions):
         mine, newer = versions
-        del mine.metadata["course_release"]
-        mine.cells[2].source = "answer = 42"
-        mine.cells.append(new_code_cell("my own"))
-        assert not call("isBehind", mine, newer)
-        newer.cells[0].source = "better text"
-        assert call("isBehind", mine, newer)
+        mine.cells[0].source = "text, with my note"
+        mine.cells.insert(1, new_code_cell("my own"))
+        newer.cells[0].id = "renamed"
+        merged = call("mergeVersions", mine, newer)["cells"]
+        assert lite.sources(merged) == ["text, with my note", "my own", "C = 1", "answer = ..."]
+        assert merged[0]["id"] == "renamed"
 
     def test_each_keeps_what_only_they_changed(self, call, versions):
         mine, newer = versions
         mine.cells[1].source, newer.cells[0].source = "C = 2", "better text"
         mine.cells.insert(0, new_code_cell("my own"))
         newer.cells[2].source = "answer = [...]"
-        merged = call("merge", mine, newer)["cells"]
-        assert sources(merged) == ["my own", "better text", "C = 2", "answer = [...]"]
+        merged = call("mergeVersions", mine, newer)["cells"]
+        assert lite.sources(merged) == ["my own", "better text", "C = 2", "answer = [...]"]
 
     def test_when_both_changed_a_cell_one_runs_and_the_other_is_quoted(self, call, versions):
         mine, newer = versions
         mine.cells[1].source, newer.cells[1].source = "C = 2", "C = 3"
         mine.cells[2].source, newer.cells[2].source = "answer = 42", "answer = [...]"
         newer.cells[2].id = "renamed"
-        merged = call("merge", mine, newer)["cells"]
+        merged = call("mergeVersions", mine, newer)["cells"]
         code = [cell for cell in merged if cell["cell_type"] == "code"]
-        assert sources(code) == ["C = 3", "answer = 42"] and code[1]["metadata"] == ANSWER
+        assert lite.sources(code) == ["C = 3", "answer = 42"] and code[1]["metadata"] == ANSWER
         assert "\nC = 2\n" in merged[2]["source"] and "\nanswer = [...]\n" in merged[3]["source"]
 
     def test_a_cell_that_the_author_removed_stays_only_if_it_holds_work(self, call, versions):
         mine, newer = versions
         mine.cells[1].source = "C = 2"
         del newer.cells[:2]
-        assert sources(call("merge", mine, newer)["cells"]) == ["C = 2", "answer = ..."]
+        assert lite.sources(call("mergeVersions", mine, newer)["cells"]) == [
+            "C = 2",
+            "answer = ...",
+        ]
 
     @pytest.mark.parametrize("change", ["none", "rewritten", "removed"])
     def test_a_playground_keeps_the_learners_points_and_never_the_authors(
@@ -207,19 +231,23 @@ class TestMerging:
             newer.cells[1].source = "C = 2"
         if change == "removed":
             del newer.cells[1]
-        points = [cell["metadata"].get(POINTS) for cell in call("merge", mine, newer)["cells"]]
+        points = [
+            cell["metadata"].get(POINTS) for cell in call("mergeVersions", mine, newer)["cells"]
+        ]
         assert points == [None, {"0": "the learner's"}, None]
 
-    @pytest.mark.parametrize("release", sorted(p.parent.name for p in RELEASES.glob("*/notebooks")))
-    def test_work_in_any_released_notebook_is_kept(self, call, release):
-        names = [name for name in own_files.notebooks() if (RELEASES / release / name).exists()]
+    def test_work_in_any_notebook_of_the_last_release_is_kept(self, call):
+        release = RELEASES / "a722051"
+        names = [name for name in own_files.notebooks() if (release / name).exists()]
         assert names
         for name in names:
-            mine, newer = nbformat.read(RELEASES / release / name, 4), contents.notebook(name)
-            answers = [cell for cell in mine.cells if is_answer(cell)]
-            for n, cell in enumerate(answers):
-                cell.source = f"mine = {n}"
-            mine.cells.append(own := new_code_cell("my own", id=str(uuid4())))
-            merged = call("merge", mine, newer)["cells"]
-            expected = sources([*answers, own, *(c for c in newer.cells if not is_answer(c))])
-            assert set(expected) <= set(sources(merged)), name
+            mine = nbformat.reads(as_published(read_text_only(release / name)).decode(), 4)
+            newer = read_text_only(own_files.path(name))
+            work = write_answers(mine)
+            work.append(new_code_cell("my own"))
+            mine.cells.append(work[-1])
+            merged = call("mergeVersions", mine, newer)["cells"]
+            running = [cell for cell in merged if cell["cell_type"] == "code"]
+            authors = [cell for cell in newer.cells if not is_answer(cell)]
+            assert set(lite.sources(work + authors)) <= set(lite.sources(merged)), name
+            assert set(lite.sources(running)) <= set(lite.sources(work + newer.cells)), name

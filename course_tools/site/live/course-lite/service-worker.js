@@ -4,7 +4,7 @@ import { button, notice } from "./notice.js";
 const PATIENCE = 10_000; // ms
 
 // A kernel that starts before the worker is registered never sees the files.
-export async function settled(serviceWorker) {
+export async function waitForServiceWorker(serviceWorker) {
   if (!navigator.serviceWorker) return;
   const timeUp = new Promise((done) => setTimeout(done, PATIENCE));
   await Promise.race([serviceWorker.ready.catch(() => {}), timeUp]);

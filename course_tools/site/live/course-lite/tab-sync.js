@@ -1,35 +1,40 @@
 // Keeps an open notebook in step with its stored copy, which every tab of the browser shares.
 // JupyterLab alone would ask which tab's work to throw away.
-import { combine, combineMetadata, same } from "./combine.js";
-import { exclusively } from "./lock.js";
+import { same } from "./cells.js";
+import { mergeCells, mergeMetadata } from "./merge-tabs.js";
+import { exclusively } from "./tab-lock.js";
 
-export async function keepInStep(context, drive) {
+export async function syncWithOtherTabs(context, drive) {
   await context.ready;
   const { model } = context;
   const otherTabs = new BroadcastChannel("course-lite saved");
-  let base, seen; // the notebook as this tab last read or wrote it, and when that was stored
+  let base; // the notebook as this tab last read or wrote it
+  let baseModified; // when that was stored
   remember(model.toJSON(), context.contentsModel);
 
   function remember(notebook, file) {
     base = notebook;
-    seen = file.last_modified;
-    settle();
+    baseModified = file.last_modified;
+    updateDirty();
   }
 
   // A notebook that has only been opened needs neither a save nor a warning on leaving.
-  function settle() {
+  function updateDirty() {
     if (!context.isDisposed) model.dirty = !same(work(model.toJSON()), work(base));
   }
 
   async function catchUp() {
     // `drive.get` falls back on the published notebook, and needs the network even if it does not.
     let file = await (await drive.storage).getItem(context.path);
-    if (!file || file.last_modified === seen) return;
-    if (file.format !== "json") file = await drive.get(file.path, { content: true, format: "json" });
+    if (!file || file.last_modified === baseModified) return;
+    if (file.format !== "json") {
+      file = await drive.get(file.path, { content: true, format: "json" });
+    }
     if (context.isDisposed) return;
-    const [mine, theirs] = [model.toJSON(), file.content];
-    showCells(model.sharedModel, combine(base.cells, mine.cells, theirs.cells));
-    model.sharedModel.metadata = combineMetadata(base, mine, theirs);
+    const mine = model.toJSON();
+    const theirs = file.content;
+    showCells(model.sharedModel, mergeCells(base.cells, mine.cells, theirs.cells));
+    model.sharedModel.metadata = mergeMetadata(base, mine, theirs);
     remember(theirs, file);
   }
 
@@ -45,21 +50,31 @@ export async function keepInStep(context, drive) {
       if (!context.isDisposed) otherTabs.postMessage(context.path);
     });
   const revert = context.revert.bind(context);
-  context.revert = () => revert().then(() => remember(model.toJSON(), context.contentsModel));
+  context.revert = async () => {
+    await revert();
+    remember(model.toJSON(), context.contentsModel);
+  };
 
-  const refresh = () => document.hidden || exclusively(catchUp);
-  otherTabs.onmessage = ({ data: path }) => path === context.path && refresh();
+  function refresh() {
+    if (!document.hidden) exclusively(catchUp);
+  }
+  otherTabs.onmessage = ({ data: path }) => {
+    if (path === context.path) refresh();
+  };
   document.addEventListener("visibilitychange", refresh);
   context.disposed.connect(() => {
     otherTabs.close();
     document.removeEventListener("visibilitychange", refresh);
   });
-  model.stateChanged.connect(() => model.dirty && setTimeout(settle));
+  model.stateChanged.connect(() => {
+    if (model.dirty) setTimeout(updateDirty);
+  });
 }
 
 // Less what a kernel writes as it starts.
-function work({ cells, metadata: { kernelspec, language_info, ...metadata } }) {
-  return { cells, metadata };
+function work(notebook) {
+  const { kernelspec, language_info, ...metadata } = notebook.metadata;
+  return { cells: notebook.cells, metadata };
 }
 
 // A cell that is already right stays, with its cursor and its live outputs.

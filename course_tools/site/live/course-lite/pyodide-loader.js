@@ -7,17 +7,24 @@ export async function loadPyodide(options) {
   const page = new BroadcastChannel("course-lite");
   const fetch = globalThis.fetch;
   const awaited = new Set();
-  let timer, reject;
-  const failure = new Promise((_, rejectFailure) => (reject = rejectFailure));
+  let timer;
+  let reject;
+  const failure = new Promise((_, rejectFailure) => {
+    reject = rejectFailure;
+  });
 
-  const restartTimer = () => {
+  function restartTimer() {
     clearTimeout(timer);
     page.postMessage({ lateFrom: null });
     const [first] = awaited;
     if (first) timer = setTimeout(() => page.postMessage({ lateFrom: first.host }), PATIENCE);
-  };
-  // starting.js reads this message.
-  const fail = (url) => reject(new Error(`Could not download ${url}`));
+  }
+
+  // Pyodide would swallow the error, so `failure` also carries it past Pyodide.
+  function fail(url) {
+    reject(new Error(`Could not download ${url}`)); // startup-notice.js reads these words
+    return failure;
+  }
 
   async function watchedFetch(address, settings) {
     const url = new URL(address, location);
@@ -29,13 +36,12 @@ export async function loadPyodide(options) {
       const response = await fetch(url, { ...settings, cache });
       const type = response.headers.get("Content-Type") ?? "";
       if (!response.ok || type.startsWith("text/html")) throw new Error("Not the file");
-      await response.clone().arrayBuffer();
+      await response.clone().arrayBuffer(); // a download can also break off
       // Not every server knows this type, and the browser insists on it.
       if (!url.pathname.endsWith(".wasm") || type === WASM) return response;
       return new Response(response.body, { headers: { "Content-Type": WASM } });
     } catch {
-      fail(url);
-      return failure;
+      return fail(url);
     } finally {
       awaited.delete(url);
       restartTimer();
@@ -46,7 +52,7 @@ export async function loadPyodide(options) {
   async function watchedImport(name) {
     const url = options.indexURL + name;
     await watchedFetch(url);
-    return import(url).catch(() => (fail(url), failure));
+    return import(url).catch(() => fail(url));
   }
 
   async function load() {

@@ -14,7 +14,8 @@ export function saveAsItChanges(widget) {
   function saveNow() {
     clearTimeout(timer);
     timer = null;
-    if (!context.isDisposed && context.canSave && context.model.dirty) context.save().catch(warn);
+    if (context.isDisposed || !context.canSave) return;
+    if (context.model.dirty) context.save().catch(warn);
   }
 
   // Each failure opens a dialog, which must not come back at every key.
@@ -27,7 +28,7 @@ export function saveAsItChanges(widget) {
   function warn(error) {
     failed = true;
     const words = `Your latest changes could not be saved (${error.message || error.name}).`;
-    show("failure", words, download(context), button("Save again", saveNow));
+    show("failure", words, downloadLink(context), button("Save again", saveNow));
   }
 
   context.model.contentChanged.connect(saveSoon);
@@ -38,7 +39,9 @@ export function saveAsItChanges(widget) {
     hide();
   });
   // A phone may discard a page that is out of sight, with no further warning.
-  document.addEventListener("visibilitychange", () => document.hidden && saveNow());
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) saveNow();
+  });
   return saveNow;
 }
 
@@ -52,7 +55,7 @@ export function askToKeepStorage(contents) {
 }
 
 // File > Download saves first, and gives up if that fails.
-function download(context) {
+function downloadLink(context) {
   const anchor = link("Download them", "#");
   anchor.download = context.path.split("/").at(-1);
   anchor.onclick = () => {

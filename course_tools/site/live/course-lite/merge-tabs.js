@@ -1,20 +1,23 @@
 // Puts together what two tabs of the browser did to one notebook, cell by cell.
-import { quote, source } from "./merge.js";
+import { quote, same, source } from "./cells.js";
 
 // Each is a list of cells. `base` is what the other two started from.
-export function combine(base, mine, theirs) {
+export function mergeCells(base, mine, theirs) {
   const [before, here, there] = [base, mine, theirs].map(byKey);
   const isRearrangedHere = !same([...here.keys()], [...before.keys()]);
   const keys = isRearrangedHere ? interleave(here, there) : interleave(there, here);
-  return keys.flatMap((key) => choose(before.get(key), here.get(key), there.get(key)));
+  return keys.flatMap((key) => mergeCell(before.get(key), here.get(key), there.get(key)));
 }
 
 // What stands in the place of one cell. Any of the three may be missing.
-function choose(base, mine, theirs) {
+function mergeCell(base, mine, theirs) {
   const isWritten = (cell) => !base || source(cell) !== source(base);
-  if (!mine || !theirs) return [mine ?? theirs].filter(isWritten);
+  if (!mine || !theirs) {
+    const only = mine ?? theirs; // one tab added it, or the other deleted it
+    return isWritten(only) ? [only] : [];
+  }
   if (same(mine, base)) return [theirs];
-  const metadata = combineMetadata(base, mine, theirs); // a playground keeps its points there
+  const metadata = mergeMetadata(base, mine, theirs); // a playground keeps its points there
   if (!isWritten(theirs) || source(mine) === source(theirs)) return [{ ...mine, metadata }];
   if (!isWritten(mine)) return [{ ...theirs, metadata }];
   const words = "In another tab of the browser, you had changed this cell to:";
@@ -22,12 +25,13 @@ function choose(base, mine, theirs) {
 }
 
 // Of three cells, or three notebooks.
-export function combineMetadata(base, mine, theirs) {
+export function mergeMetadata(base, mine, theirs) {
   const metadata = { ...mine.metadata, ...theirs.metadata };
   for (const key of Object.keys(metadata)) {
     const isChangedHere = !same(mine.metadata[key], base?.metadata[key]);
-    metadata[key] = (isChangedHere ? mine : theirs).metadata[key];
-    if (metadata[key] === undefined) delete metadata[key];
+    const value = isChangedHere ? mine.metadata[key] : theirs.metadata[key];
+    if (value === undefined) delete metadata[key];
+    else metadata[key] = value;
   }
   return metadata;
 }
@@ -52,10 +56,4 @@ function byKey(cells) {
     keyed.set(`${cell.id} ${repeat}`, cell);
   }
   return keyed;
-}
-
-// Whatever the order of their keys.
-export function same(a, b) {
-  if (!a || !b || typeof a !== "object" || typeof b !== "object") return a === b;
-  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
 }

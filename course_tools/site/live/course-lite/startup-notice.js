@@ -1,11 +1,11 @@
 // Says that Python is on its way, and what to do when it does not come.
+import { pageInBook } from "./book-link.js";
 import { button, link, notice } from "./notice.js";
-import { pageInBook } from "./whereabouts.js";
 
 export function reportStart(panel, kernels, course) {
   const session = panel.sessionContext;
   const { show, hide } = notice(panel);
-  const worker = new BroadcastChannel("course-lite"); // python.js writes to it
+  const worker = new BroadcastChannel("course-lite"); // pyodide-loader.js writes to it
   let watched;
 
   const toBook = () =>
@@ -15,18 +15,27 @@ export function reportStart(panel, kernels, course) {
     show(
       "warning",
       `Python is late: no file has come from ${host} for a while. On a slow connection, keep ` +
-        `waiting. ${allow(host)}`,
+        `waiting. ${adviceOnFilters(host)}`,
       toBook(),
     );
 
   async function watch() {
     const id = session.session?.kernel?.id;
-    const kernel = id && (await kernels.getModel(id));
+    if (!id) return;
+    const kernel = await kernels.getModel(id);
     if (!kernel || kernel === watched) return;
     watched = kernel;
     showStarting();
-    worker.onmessage = ({ data }) => (data.lateFrom ? showLate(data.lateFrom) : showStarting());
-    const problem = await kernel.ready.then(() => "", String);
+    worker.onmessage = ({ data }) => {
+      if (data.lateFrom) showLate(data.lateFrom);
+      else showStarting();
+    };
+    let problem;
+    try {
+      await kernel.ready;
+    } catch (error) {
+      problem = String(error);
+    }
     if (kernel !== watched) return;
     worker.onmessage = null;
     if (!problem || kernel.isDisposed) return hide();
@@ -48,10 +57,10 @@ function explain(problem) {
   const { host, pathname } = new URL(address);
   return (
     `Python could not start, because ${pathname.split("/").at(-1)} could not be downloaded from ` +
-    `${host}. Check that you are online. ${allow(host)}`
+    `${host}. Check that you are online. ${adviceOnFilters(host)}`
   );
 }
 
-function allow(host) {
+function adviceOnFilters(host) {
   return `If your school or office filters the web, ask for ${host} to be allowed.`;
 }

@@ -1,0 +1,21 @@
+// Connects each part of the extension to JupyterLab.
+import { informChecks } from "./checks.js";
+import { extendRenderers, showRefusals } from "./outputs.js";
+import { followSectionLinks } from "./sections.js";
+
+// `shared(name)` gives one of JupyterLab's packages.
+export async function createPlugin(shared) {
+  const { RenderMimeRegistry } = await shared("@jupyterlab/rendermime");
+  const { INotebookTracker, NotebookActions } = await shared("@jupyterlab/notebook");
+  return {
+    id: "course-live:plugin",
+    autoStart: true,
+    requires: [INotebookTracker],
+    activate(app, notebooks) {
+      extendRenderers(RenderMimeRegistry, notebooks);
+      showRefusals(NotebookActions);
+      notebooks.widgetAdded.connect((_, panel) => informChecks(panel));
+      notebooks.widgetAdded.connect((_, panel) => followSectionLinks(panel));
+    },
+  };
+}
