@@ -4,6 +4,7 @@ import csv
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -63,7 +64,8 @@ def letters() -> tuple[Array, Array]:
 def letter_shares() -> dict[str, Array]:
     """For each of six languages, the share of its text that A to Z take up."""
     table = np.genfromtxt(path("letter_shares.csv"), delimiter=",", names=True)
-    return {name: table[name] / table[name].sum() for name in list(table.dtype.names or ())[1:]}
+    _, *languages = table.dtype.names or ()
+    return {name: table[name] / table[name].sum() for name in languages}
 
 
 def deal_letters(*counts: ArrayLike, seed: int = 0) -> list[tuple[Array, Array]]:
@@ -75,12 +77,16 @@ def deal_letters(*counts: ArrayLike, seed: int = 0) -> list[tuple[Array, Array]]
     sizes = np.array([np.broadcast_to(count, 26) for count in counts])
     if sizes.dtype.kind not in "iu" or sizes.min() < 0:
         raise ValueError("Counts must be whole numbers, 0 or more. Try .round().astype(int).")
-    rng, hands = np.random.default_rng(seed), []
-    for j, ends in enumerate(sizes.cumsum(axis=0).T):
-        if ends[-1] > len(rows := np.flatnonzero(y == j)):
-            raise ValueError(f"There are {len(rows)} rows of {chr(65 + j)}, not {ends[-1]}.")
-        hands.append(np.split(rng.permutation(rows), ends)[:-1])
-    return [(X[rows], y[rows]) for rows in map(np.concatenate, zip(*hands))]
+    rng = np.random.default_rng(seed)
+    by_letter = []
+    for letter, ends in enumerate(sizes.cumsum(axis=0).T):
+        rows = np.flatnonzero(y == letter)
+        if ends[-1] > len(rows):
+            name = ascii_uppercase[letter]
+            raise ValueError(f"There are {len(rows)} rows of {name}, not {ends[-1]}.")
+        by_letter.append(np.split(rng.permutation(rows), ends)[:-1])
+    sets = [np.concatenate(parts) for parts in zip(*by_letter)]
+    return [(X[rows], y[rows]) for rows in sets]
 
 
 def newsgroups() -> tuple[Array, Array, Array, Array]:
@@ -100,11 +106,10 @@ def blobs(
     if centres.ndim != 2 or len(centres) != len(counts):
         raise ValueError("Give one centre for each count, such as [(0, 0), (2, 0)] for two.")
     streams = np.random.default_rng(seed).spawn(len(counts))
+    sds = np.broadcast_to(sd, len(counts))
     clouds = [
         centre + spread * stream.normal(size=(count, len(centre)))
-        for count, centre, spread, stream in zip(
-            counts, centres, np.broadcast_to(sd, len(counts)), streams
-        )
+        for count, centre, spread, stream in zip(counts, centres, sds, streams)
     ]
     return np.vstack(clouds), np.repeat(np.arange(len(counts)), counts)
 
@@ -120,7 +125,8 @@ def circles(m: int, noise: float = 0.2, flipped: float = 0.0, seed: int = 0) -> 
     y = np.arange(m) % 2
     angle = rng.uniform(0, 2 * np.pi, m)
     X = np.where(y, 0.4, 1.0)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    return X + noise * rng.normal(size=(m, 2)), np.where(rng.random(m) < flipped, 1 - y, y)
+    X += noise * rng.normal(size=(m, 2))
+    return X, np.where(rng.random(m) < flipped, 1 - y, y)
 
 
 @cache

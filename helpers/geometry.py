@@ -4,6 +4,8 @@ import numpy as np
 
 from helpers.arrays import Array
 
+Side = tuple[int, int]  # its end above 0, then its other end, as positions in the flattened grid
+
 
 def cut(polygon: Array, w: Array, b: float) -> tuple[Array, Array]:
     """The part of a convex polygon where w·x + b > 0, and the two ends of the cut."""
@@ -26,21 +28,10 @@ def contours(grid: Array, scores: Array) -> list[Array]:
     matplotlib does this too, but is too large a download for a web page that needs only this.
     """
     scores = np.pad(scores[1:-1, 1:-1], 1, constant_values=-1)
-    up, width = scores > 0, scores.shape[1]
-    first = up[:-1, :-1]
-    row, column = np.nonzero((first ^ up[:-1, 1:]) | (first ^ up[1:, 1:]) | (first ^ up[1:, :-1]))
-    crossed = (row * width + column)[:, None] + [0, 1, width + 1, width]
-    above = up.ravel().tolist()
-
-    # A side that a loop crosses is named (its end above 0, its other end) by both its squares.
-    following = {}
-    for corners in crossed.tolist():
-        sides = [(p, q) for p, q in zip(corners, corners[1:] + corners[:1]) if above[p] != above[q]]
-        for side, after in zip(sides, sides[1:] + sides[:1]):
-            if above[side[0]]:
-                following[side] = after[::-1]
-
-    places, heights, loops = grid.reshape(-1, 2), scores.reshape(-1, 1), []
+    following = _following_sides(scores > 0)
+    places = grid.reshape(-1, 2)
+    heights = scores.reshape(-1, 1)
+    loops = []
     while following:
         loop = [next(iter(following))]
         while loop[-1] in following:
@@ -49,3 +40,21 @@ def contours(grid: Array, scores: Array) -> list[Array]:
         share = heights[high] / (heights[high] - heights[low])
         loops.append(places[high] + share * (places[low] - places[high]))
     return loops
+
+
+def _following_sides(up: Array) -> dict[Side, Side]:
+    """For each side of a square that a loop crosses, the side that it crosses next."""
+    width = up.shape[1]
+    first = up[:-1, :-1]
+    mixed = (first != up[:-1, 1:]) | (first != up[1:, 1:]) | (first != up[1:, :-1])
+    row, column = np.nonzero(mixed)
+    squares = (row * width + column)[:, None] + [0, 1, width + 1, width]
+    above = up.ravel().tolist()
+    following = {}
+    for corners in squares.tolist():
+        sides = zip(corners, corners[1:] + corners[:1])
+        crossed = [(p, q) for p, q in sides if above[p] != above[q]]
+        for side, after in zip(crossed, crossed[1:] + crossed[:1]):
+            if above[side[0]]:
+                following[side] = after[::-1]
+    return following

@@ -45,7 +45,7 @@ def sample_attributes(
     X: ArrayLike, y: ArrayLike, seed: int = 0, *, ratio: float = 1.0, categories: Groups = ()
 ) -> Sample:
     """Add rows whose features are each drawn, separately, from the class's own values."""
-    groups = _groups(categories, as_features(X).shape[1])
+    groups = _category_columns(categories, as_features(X).shape[1])
     rng = np.random.default_rng(seed)
 
     def invent(rows: Array, count: int, _: object) -> Array:
@@ -68,7 +68,7 @@ def smote(
 ) -> Sample:
     """Add points on the segment from a row to one of its k nearest neighbours in its class."""
     k = whole_number("k", k, 1)
-    copied = [column for group in _groups(categories, as_features(X).shape[1]) for column in group]
+    groups = _category_columns(categories, as_features(X).shape[1])
     rng = np.random.default_rng(seed)
 
     def invent(rows: Array, count: int, label: object) -> Array:
@@ -83,18 +83,20 @@ def smote(
         along = rng.random((count, 1))
         new = rows[starts] + along * (rows[ends] - rows[starts])
         # Nothing lies between two categories, so a new row takes those of the nearer end.
-        new[:, copied] = rows[np.where(along[:, 0] < 0.5, starts, ends)][:, copied]
+        nearer = rows[np.where(along[:, 0] < 0.5, starts, ends)]
+        for group in groups:
+            new[:, group] = nearer[:, group]
         return new
 
     return _grow(X, y, ratio, invent)
 
 
-def _groups(categories: Groups, width: int) -> list[list[int]]:
+def _category_columns(categories: Groups, width: int) -> list[list[int]]:
     given = categories.values() if isinstance(categories, Mapping) else categories
     with suppress(TypeError):
         groups = [[index(column) for column in group] for group in given]
         columns = [column for group in groups for column in group]
-        if len(set(columns) & set(range(width))) == len(columns):
+        if len(set(columns)) == len(columns) and set(columns) <= set(range(width)):
             return groups
     raise ValueError(
         f"categories must be lists of column positions from 0 to {width - 1}, with none repeated, "
@@ -118,7 +120,8 @@ def _grow(
     least = round(max(map(len, members)) / ratio)
     features, labels = [X], [y]
     for rows in members:
-        if (count := least - len(rows)) > 0:
+        count = least - len(rows)
+        if count > 0:
             features.append(invent(X[rows], count, y[rows[0]]))
             labels.append(np.repeat(y[rows[:1]], count))
     return np.vstack(features), np.concatenate(labels)

@@ -6,7 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.arrays import Array
-from helpers.validation import as_features, as_labels, as_rows, encode_classes, header, whole_number
+from helpers.validation import (
+    as_features,
+    as_features_like,
+    as_labels,
+    as_rows,
+    column_names,
+    encode_classes,
+    whole_number,
+)
 
 
 def train_test(
@@ -28,12 +36,15 @@ def train_test(
     if group is None:
         test = np.zeros(len(y), dtype=bool)
         for rows in _shuffled_classes(y, seed):
-            test[rows[: min(round(test_share * len(rows)), len(rows) - 1)]] = True
+            count = min(round(test_share * len(rows)), len(rows) - 1)
+            test[rows[:count]] = True
     else:
         test = _place_groups(y, group, np.array([1 - test_share, test_share]), seed) == 1
         for untrained in np.setdiff1d(y, y[~test]):
-            test[group == group[y == untrained][0]] = False
-    if untested := np.setdiff1d(y, y[test]).tolist():
+            its_first_group = group[y == untrained][0]
+            test[group == its_first_group] = False
+    untested = np.setdiff1d(y, y[test]).tolist()
+    if untested:
         warnings.warn(
             f"The test rows have none of class {', '.join(map(repr, untested))}, so no test score "
             "can speak for it. Raise test_share, or use folds, which tests every row.",
@@ -65,7 +76,7 @@ def standardise(X_train: ArrayLike, X_other: ArrayLike | None = None) -> Array:
     """X_other (by default X_train), scaled by the mean and the sd of X_train."""
     train = other = as_features(X_train)
     if X_other is not None:
-        other = as_features(X_other, train.shape[1], header(X_train), "standardise")
+        other = as_features_like(X_other, train.shape[1], column_names(X_train), "standardise")
     sd = train.std(axis=0)
     # A column that differs only by rounding, as 0.3 does from 0.1 + 0.2, is constant.
     varies = np.ptp(train, axis=0) > 16 * np.spacing(np.abs(train).max(axis=0))
@@ -100,14 +111,17 @@ def _place_groups(y: Array, group: Array, wanted: Array, seed: int) -> Array:
     classes, codes = encode_classes(y)
     counts = np.zeros((group.max() + 1, len(classes)))
     np.add.at(counts, (group, codes), 1)
-    shares, sizes = counts / counts.sum(axis=0), counts.sum(axis=1)
+    shares = counts / counts.sum(axis=0)
+    sizes = counts.sum(axis=1)
     # Without the jitter, groups that all differ in size would fall the same way for every seed.
     jitter = np.random.default_rng(seed).uniform(0.5, 1, len(counts))
-    held, rows = np.zeros((len(wanted), len(classes))), np.zeros(len(wanted))
+    held = np.zeros((len(wanted), len(classes)))  # each part's share of each class, so far
+    rows = np.zeros(len(wanted))
     part = np.empty(len(counts), dtype=int)
     for g in np.argsort(-shares.max(axis=1) * jitter):
         crowding = ((held + shares[g] / 2) * shares[g]).sum(axis=1) / wanted
-        part[g] = best = np.lexsort((rows, crowding))[0]  # a tie goes to the part with fewest rows
+        best = np.lexsort((rows, crowding))[0]  # a tie goes to the part with fewest rows
+        part[g] = best
         held[best] += shares[g]
         rows[best] += sizes[g]
     return part[group]

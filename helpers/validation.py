@@ -37,43 +37,45 @@ def as_rows(X: ArrayLike) -> Array:
         return np.asarray(X, dtype=object) if table.dtype.kind == "U" else table
 
 
-def as_features(
-    X: ArrayLike, width: int = 0, names: Sequence[Any] = (), owner: str = "it"
-) -> Array:
+def as_features(X: ArrayLike) -> Array:
     """X as an m×n array of finite floats. It may share memory with X, so never write to it."""
     table = _as_floats(as_rows(X), "X")
-    if not -LARGEST_VALUE < table.min() <= table.max() < LARGEST_VALUE:
-        row, column = np.argwhere(~(np.abs(table) < LARGEST_VALUE))[0]
-        value = table[row, column]
-        fault = (
-            "a missing value (NaN)" if np.isnan(value) else f"an infinite or huge value ({value})"
+    if table.min() > -LARGEST_VALUE and table.max() < LARGEST_VALUE:  # false if there is a NaN
+        return table
+    row, column = np.argwhere(~(np.abs(table) < LARGEST_VALUE))[0]
+    value = table[row, column]
+    fault = "a missing value (NaN)" if np.isnan(value) else f"an infinite or huge value ({value})"
+    raise ValueError(f"X has {fault} at X[{row}, {column}]. Drop that row, or fill the value in.")
+
+
+def as_features_like(X: ArrayLike, width: int, names: Sequence[Any], fitted: str) -> Array:
+    """As `as_features`, for new rows, which must have the columns of the training rows.
+
+    `fitted` names what was fitted on those, for the messages.
+    """
+    table = as_features(X)
+    if table.shape[1] != width:
+        raise ValueError(  # scikit-learn's checks look for these words
+            f"X has {table.shape[1]} features, but {fitted} is expecting {width} features as "
+            "input. Pass the columns that it was fitted on, in the same order."
         )
+    given = column_names(X)
+    if given and names and given != names:
         raise ValueError(
-            f"X has {fault} at X[{row}, {column}]. Drop that row, or put in a value such as the "
-            "column's median over the training rows."
-        )
-    given = header(X)  # `width` and `names` are those of the rows on which `owner` was fitted
-    if width and table.shape[1] != width:
-        raise ValueError(
-            f"X has {table.shape[1]} features, but {owner} is expecting {width} features as "
-            f"input: it was fitted on {width}. Pass the same columns, in the same order."
-        )
-    if width and given and not names and given != list(range(width)):
-        warnings.warn(
-            f"{owner} was fitted without column names, so it takes the columns of X by position. "
-            "Check that they are in the order of the training rows, then pass X.to_numpy().",
-            stacklevel=3,
-        )
-    elif given and names and given != names:
-        raise ValueError(
-            f"{owner} was fitted on the columns {names}, but X has {given}. "
+            f"{fitted} was fitted on the columns {names}, but X has {given}. "
             "Pass the same columns, in the same order."
+        )
+    if given and not names and given != list(range(width)):
+        warnings.warn(
+            f"{fitted} was fitted without column names, so it takes the columns of X by position. "
+            "Check their order, then pass X.to_numpy().",
+            stacklevel=3,
         )
     return table
 
 
-def header(X: ArrayLike) -> list[Any]:
-    """A data frame's column names. Any other table has none."""
+def column_names(X: ArrayLike) -> list[Any]:
+    """A data frame's. Any other table has none."""
     return list(getattr(X, "columns", []))
 
 
@@ -96,24 +98,30 @@ def as_labels(y: ArrayLike, rows: int | None = None, name: str = "y") -> Array:
         )
     # NumPy would quietly turn the list ["cat", 1, nan] into three words.
     if labels.dtype == object or (labels.dtype.kind == "U" and not isinstance(y, np.ndarray)):
-        items = np.asarray(y, dtype=object).ravel().tolist()
-        kinds = set(map(type, items))
-        if not any(all(issubclass(k, one) for k in kinds) for one in (str, (Real, np.bool_))):
-            names = ", ".join(sorted(kind.__name__ for kind in kinds))
-            raise ValueError(
-                f"{name} has missing labels or mixes types ({names}). Drop the rows that have no "
-                "label, and use all text or all whole numbers."
-            )
-        labels = np.array(items)
+        labels = _of_one_type(np.asarray(y, dtype=object).ravel().tolist(), name)
     if labels.dtype.kind == "f":
         if not np.isfinite(labels).all():
             raise ValueError(f"{name} has missing or infinite labels. Drop those rows.")
-        if (fractional := labels[labels != np.round(labels)]).size:
+        fractional = labels[labels != np.round(labels)]
+        if fractional.size:
             raise ValueError(
                 f"{name} holds continuous measurements such as {fractional[0]:g}, not class "
                 f"labels. Turn them into classes first, for example with {name} > threshold."
             )
     return labels
+
+
+def _of_one_type(labels: list[Any], name: str) -> Array:
+    types = set(map(type, labels))
+    all_text = all(issubclass(kind, str) for kind in types)
+    all_numbers = all(issubclass(kind, Real | np.bool_) for kind in types)
+    if not (all_text or all_numbers):
+        found = ", ".join(sorted(kind.__name__ for kind in types))
+        raise ValueError(
+            f"{name} has missing labels or mixes types ({found}). Drop the rows that have no "
+            "label, and use all text or all whole numbers."
+        )
+    return np.array(labels)
 
 
 def as_pair(y: ArrayLike, predicted: ArrayLike) -> tuple[Array, Array]:
@@ -129,11 +137,9 @@ def as_scores(scores: ArrayLike) -> Array:
     values = _as_floats(scores, "scores")
     if values.ndim != 1:
         raise ValueError("Give one score for each row, such as predict_proba(X)[:, 1].")
-    if (missing := np.flatnonzero(np.isnan(values))).size:
-        raise ValueError(
-            f"scores[{missing[0]}] is missing (NaN), so that row cannot be judged. Look for a "
-            "0/0, an inf - inf or the logarithm of a negative number where the scores were made."
-        )
+    missing = np.flatnonzero(np.isnan(values))
+    if missing.size:
+        raise ValueError(f"scores[{missing[0]}] is missing (NaN), so that row cannot be judged.")
     return values
 
 
@@ -145,8 +151,9 @@ def encode_classes(labels: Array) -> tuple[Array, Array]:
             f"y has only one class ({classes[0]}). A classifier needs rows of at least two."
         )
     # Undersampling can leave real classes one row each, so names and small codes are trusted.
-    unlike_codes = len(classes) > 100 or (classes.dtype.kind in "iuf" and classes[-1] > 100)
-    if unlike_codes and len(classes) > max(15, len(labels) / 2):
+    mostly_distinct = len(classes) > max(15, len(labels) / 2)
+    large_numbers = classes.dtype.kind in "iuf" and classes[-1] > 100
+    if mostly_distinct and (large_numbers or len(classes) > 100):
         raise ValueError(
             f"y has {len(classes)} different values in {len(labels)} rows, so it looks like "
             "measurements or identifiers, not class labels. Group the values into a few classes."
@@ -164,19 +171,16 @@ def as_weights(sample_weight: ArrayLike | None, rows: int) -> Array:
             "Give each row one weight."
         )
     if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise ValueError(
-            "sample_weight has a negative, missing or infinite entry. A weight says how many "
-            "times a row counts, so use finite numbers from 0 up."
-        )
+        raise ValueError("sample_weight has a negative, missing or infinite entry.")
     return weights
 
 
 def positive_number(name: str, value: Any, allow_infinity: bool = False) -> float:
     if not isinstance(value, Real) or not float(value) > 0:
         raise ValueError(f"{name} must be a number above 0, not {value!r}. Try {name}=1.0.")
-    if not 1 / LARGEST_VALUE < float(value) < LARGEST_VALUE and not (
-        allow_infinity and value == np.inf
-    ):
+    if allow_infinity and value == np.inf:
+        return np.inf
+    if not 1 / LARGEST_VALUE < float(value) < LARGEST_VALUE:
         raise ValueError(f"{name}={value} is too extreme. Use a finite value from 1e-8 to 1e8.")
     return float(value)
 

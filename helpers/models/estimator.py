@@ -20,7 +20,8 @@ class Estimator:
     def set_params(self, **params: Any) -> Self:
         """Change settings, by the names of `get_params`. They take effect at the next fit."""
         for key in sorted(params):  # so a new `estimator` is in place before its `estimator__C`
-            if key not in (known := self.get_params()):
+            known = self.get_params()
+            if key not in known:
                 raise ValueError(
                     f"{type(self).__name__} has no setting {key!r}. Use one of {list(known)}."
                 )

@@ -30,10 +30,11 @@ class OneVsRest(Classifier):
                 f"OneVsRest needs a two-class model from helpers, not {self.estimator!r}. "
                 "Write OneVsRest(LogisticRegression()) or OneVsRest(SVM()), with the brackets."
             )
-        template, by_label = deepcopy(self.estimator), None
-        if isinstance(template.class_weight, Mapping):
-            by_label, template.class_weight = template.class_weight, None
+        template = deepcopy(self.estimator)
+        by_label = template.class_weight if isinstance(template.class_weight, Mapping) else None
         rows = training_rows(X, y, sample_weight, by_label)
+        if by_label is not None or rows.blank:  # the rows' weights already say it all
+            template.class_weight = None
         self.estimators_ = [
             deepcopy(template).fit(rows.X, rows.codes == j, rows.weights)
             for j in range(len(rows.classes))

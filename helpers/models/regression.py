@@ -36,7 +36,7 @@ class LogisticRegression(_LogLossModel):
         w, b, converged = self._solve(rows, PINNED_BASIS)
         self.coef_, self.intercept_ = w[1:], b[1:]
         self._remember(X, rows)
-        self._report(converged)
+        self._report_convergence(converged)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:
@@ -57,7 +57,7 @@ class SoftmaxRegression(_LogLossModel):
             rows, sum_zero_basis(len(rows.classes))
         )
         self._remember(X, rows)
-        self._report(converged)
+        self._report_convergence(converged)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Array:

@@ -9,7 +9,7 @@ from helpers.arrays import Array
 from helpers.models.base import Classifier, ClassWeight, training_rows
 from helpers.solvers.frame import Frame
 from helpers.solvers.spaces import KernelSpace, LinearSpace, Space
-from helpers.solvers.svm import hard_margin, soft_margin
+from helpers.solvers.svm import Solution, hard_margin, soft_margin
 from helpers.validation import one_of, positive_number
 
 MAX_KERNEL_ROWS = 8000  # three m×m matrices are alive at once: 1.5 GB
@@ -24,6 +24,7 @@ class SVM(Classifier):
     """
 
     _many_classes = False
+    _w: Array | None
 
     def __init__(
         self,
@@ -48,31 +49,24 @@ class SVM(Classifier):
         self._require_two(rows.classes)
         signs = 2.0 * rows.codes - 1
 
-        frame = Frame(rows.X) if self.kernel == "linear" else None
-        space: Space = LinearSpace(frame.design) if frame else _kernel_space(rows.X, gamma)
-        if np.isfinite(C):
-            solution = soft_margin(space, signs, C * rows.weights, self.loss == "squared_hinge")
-        elif found := hard_margin(space, signs):
-            solution = found
-        else:
-            raise ValueError(
-                "There is no hard margin: no boundary of this kind separates the two classes (to "
-                "the precision of 64-bit numbers). Use a finite C, which allows slack."
-            )
-
-        self._w: Array | None = None
-        if frame:
+        if self.kernel == "linear":
+            frame = Frame(rows.X)
+            solution = self._solve(LinearSpace(frame.design), signs, C * rows.weights)
             self._w, b = frame.restore(solution.theta)
         else:
-            used, b = solution.theta[:-1] != 0, solution.theta[-1]
-            self._expansion = rows.X[used], solution.theta[:-1][used], gamma
+            solution = self._solve(_kernel_space(rows.X, gamma), signs, C * rows.weights)
+            beta, b = solution.theta[:-1], solution.theta[-1]
+            self._w = None
+            self._expansion = rows.X[beta != 0], beta[beta != 0], gamma
         self.intercept_ = np.array([b])
-        self.alpha_, self.slack_ = np.zeros((2, len(rows.kept)))
-        self.alpha_[rows.kept], self.slack_[rows.kept] = solution.alpha, solution.slack
+        self.alpha_ = np.zeros(len(rows.kept))
+        self.alpha_[rows.kept] = solution.alpha
+        self.slack_ = np.zeros(len(rows.kept))
+        self.slack_[rows.kept] = solution.slack
         self.support_ = np.flatnonzero(self.alpha_)
         self.duality_gap_ = solution.gap
         self._remember(X, rows)
-        self._report(solution.gap <= 1e-6 * solution.objective)
+        self._report_convergence(solution.gap <= 1e-6 * solution.objective)
         return self
 
     @property
@@ -81,6 +75,17 @@ class SVM(Classifier):
         if self._w is None:
             raise AttributeError("Only a linear SVM has coef_. Use decision_function for scores.")
         return self._w[None, :]
+
+    def _solve(self, space: Space, signs: Array, cost: Array) -> Solution:
+        if np.isfinite(float(self.C)):
+            return soft_margin(space, signs, cost, squared=self.loss == "squared_hinge")
+        solution = hard_margin(space, signs)
+        if solution is None:
+            raise ValueError(
+                "There is no hard margin: no boundary of this kind separates the two classes (to "
+                "the precision of 64-bit numbers). Use a finite C, which allows slack."
+            )
+        return solution
 
     def _scores(self, X: Array) -> Array:
         if self._w is not None:

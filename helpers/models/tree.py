@@ -44,11 +44,11 @@ class DecisionTree(Classifier):
             level = best_level(entries, feature_of, members, rows.codes, rows.weights)
             if level is None:
                 continue
-            feature, high = feature_of[level], value_of[level]
+            feature = feature_of[level]
             values = rows.X[members, feature]
-            goes_left[members] = left = values < high
-            low = values[left].max()
-            node.split = feature, (middle if (middle := (low + high) / 2) < high else low)
+            left = values < value_of[level]
+            node.split = feature, _threshold(values[left].max(), value_of[level])
+            goes_left[members] = left
             on_left = goes_left[entries[0]]
             queue.append((members[left], entries.compress(on_left, axis=1), depth + 1))
             queue.append((members[~left], entries.compress(~on_left, axis=1), depth + 1))
@@ -70,3 +70,9 @@ class DecisionTree(Classifier):
                 left, right = self._nodes[node.left : node.left + 2]
                 queue += [(left, members[goes_left]), (right, members[~goes_left])]
         return shares
+
+
+def _threshold(low: float, high: float) -> float:
+    """Midway, unless the two are so close that their middle rounds up to `high`."""
+    middle = (low + high) / 2
+    return middle if middle < high else low

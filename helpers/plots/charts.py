@@ -30,8 +30,10 @@ def confusion(ax: Axes, matrix: Array, names: Sequence[Any] | Array) -> None:
         ink = "white" if shares[row, column] > 0.65 else INK
         ax.text(column, row, f"{count:,}", ha="center", va="center", color=ink)
     labels = [plain(name) for name in names]
-    tilt: dict[str, Any] = {"rotation": 35, "ha": "right"} if len("".join(labels)) > 28 else {}
-    ax.set_xticks(range(len(labels)), labels, **tilt)
+    if len("".join(labels)) > 28:
+        ax.set_xticks(range(len(labels)), labels, rotation=35, ha="right")
+    else:
+        ax.set_xticks(range(len(labels)), labels)
     ax.set_yticks(range(len(labels)), labels)
     ax.set(xlabel="predicted class", ylabel="true class")
 
@@ -52,10 +54,12 @@ def table_cells(rows: Mapping[Any, Mapping[str, Any]], digits: int = 3) -> list[
 
 def table_text(rows: Mapping[Any, Mapping[str, Any]], digits: int = 3) -> str:
     cells = table_cells(rows, digits)
-    first, *widths = (max(map(len, column)) for column in zip(*cells))
-    return "\n".join(
-        "   ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells
-    )
+    name_width, *widths = (max(map(len, column)) for column in zip(*cells))
+    lines = []
+    for name, *values in cells:
+        aligned = [value.rjust(width) for value, width in zip(values, widths)]
+        lines.append("   ".join([name.ljust(name_width), *aligned]))
+    return "\n".join(lines)
 
 
 def cell_text(value: Any, digits: int) -> str:
@@ -64,4 +68,6 @@ def cell_text(value: Any, digits: int) -> str:
     if np.isnan(value).any():
         return "undefined"
     mean = f"{np.mean(value):z.{digits}f}"
-    return f"{mean} ± {np.std(value, ddof=1):.{digits}f}" if np.size(value) > 1 else mean
+    if np.size(value) > 1:
+        return f"{mean} ± {np.std(value, ddof=1):.{digits}f}"
+    return mean

@@ -16,16 +16,20 @@ def figure(
     columns: int = 1, rows: int = 1, size: tuple[float, float] | None = None, **options: Any
 ) -> Any:
     """The axes of a new figure: one, or an array of them. `size` is in inches."""
-    size = size or (6.0 if columns == 1 else 8.4, 0.8 + 3.0 * rows)
-    return plt.subplots(rows, columns, figsize=size, layout="constrained", **options)[1]
+    if size is None:
+        width = 6.0 if columns == 1 else 8.4
+        size = width, 0.8 + 3.0 * rows
+    _, axes = plt.subplots(rows, columns, figsize=size, layout="constrained", **options)
+    return axes
 
 
 def legend(fig: Figure | None = None, columns: int = 4) -> None:
     """One legend for all the axes, below them, where it hides no data."""
     fig = fig or plt.gcf()
-    entries = {
-        label: handle for ax in fig.axes for handle, label in zip(*ax.get_legend_handles_labels())
-    }
+    entries: dict[str, Any] = {}  # by label, so that each is listed once
+    for ax in fig.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries.update(zip(labels, handles))
     key = fig.legend([*entries.values()], [*entries], loc="outside lower center", ncols=columns)
     for sample in key.get_lines():  # a dense cloud's dots are too small to make out alone
         sample.set_markersize(max(sample.get_markersize(), 6))

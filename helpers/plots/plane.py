@@ -35,8 +35,9 @@ def points(
             "ms": 5,
             "mec": "white",
             "mew": 0.3,
+            "label": plain(label if names is None else names[label]),
+            "zorder": 2 + 1 / count,
         }
-        look |= {"label": plain(label if names is None else names[label]), "zorder": 2 + 1 / count}
         ax.plot(X[y == label, 0], X[y == label, 1], linestyle="none", **look | style)
 
 
@@ -58,8 +59,8 @@ def regions(ax: Axes, model: Any) -> None:
             if len(shape):
                 ax.add_artist(Polygon(shape, fc=_tint(label), ec="0.45", lw=0.6, zorder=0))
         return
-    grid, scores = _on_grid(ax, model, 200)
-    if scores.ndim == 2:
+    grid, scores = _on_grid(ax, model)
+    if scores.ndim == 2:  # two classes share one score
         scores = np.stack([-scores, scores], axis=-1)
     for j, label in enumerate(model.classes_):
         lead = scores[..., j] - np.delete(scores, j, axis=-1).max(axis=-1)
@@ -70,12 +71,11 @@ def margins(ax: Axes, svm: Any, **style: Any) -> None:
     """An SVM's boundary (score 0), solid, and the edges of its margin (scores ±1), dashed."""
     if hasattr(svm, "coef_"):
         line(ax, svm.coef_, svm.intercept_, **style)
+        dashed = style | {"ls": "--", "lw": 0.9, "label": ""}
         for level in (-1, 1):
-            line(
-                ax, svm.coef_, svm.intercept_, level, **style | {"ls": "--", "lw": 0.9, "label": ""}
-            )
+            line(ax, svm.coef_, svm.intercept_, level, **dashed)
         return
-    grid, scores = _on_grid(ax, svm, 200)
+    grid, scores = _on_grid(ax, svm)
     look: dict[str, Any] = {"linestyles": ["--", "-", "--"], "linewidths": [0.6, 1.6, 0.6]}
     ax.contour(*grid, scores, levels=[-1, 0, 1], colors=style.get("color", INK), **look)
 
@@ -87,7 +87,9 @@ def _linear_scores(model: Any) -> tuple[Array, Array] | None:
         return None
     W = np.vstack([part.coef_ for part in parts])
     b = np.concatenate([part.intercept_ for part in parts])
-    return (W, b) if len(b) > 1 else (np.vstack([-W, W]), np.append(-b, b))
+    if len(b) == 1:
+        return np.vstack([-W, W]), np.append(-b, b)
+    return W, b
 
 
 def _corners(ax: Axes) -> Array:
@@ -97,7 +99,7 @@ def _corners(ax: Axes) -> Array:
     return corners + 0.02 * (corners - corners.mean(axis=0))  # keeps outlines out of sight
 
 
-def _on_grid(ax: Axes, model: Any, steps: int) -> tuple[Sequence[Array], Array]:
+def _on_grid(ax: Axes, model: Any, steps: int = 200) -> tuple[Sequence[Array], Array]:
     low, _, high, _ = _corners(ax)
     grid = np.meshgrid(*np.linspace(low, high, steps).T)
     scores = model.decision_function(np.reshape(grid, (2, -1)).T)

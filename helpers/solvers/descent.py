@@ -16,7 +16,8 @@ MAX_NEWTON_STEPS = 300
 
 def minimise(loss: LogLoss) -> tuple[Array, bool]:
     """The best theta, and whether the method converged."""
-    theta, logs = np.zeros(loss.shape), np.log(loss.class_costs)
+    theta = np.zeros(loss.shape)
+    logs = np.log(loss.class_costs)
     theta[:, -1] = (logs - logs[0]) @ loss.basis  # start by predicting the class shares
     if theta.size > LARGEST_NEWTON:
         return _lbfgs(loss, theta, max_steps=5000)
@@ -28,13 +29,15 @@ def minimise(loss: LogLoss) -> tuple[Array, bool]:
 
 
 def _newton(loss: LogLoss, theta: Array) -> tuple[Array, bool]:
-    (value, gradient), stretch = loss.value_and_gradient(theta), 1.0
+    value, gradient = loss.value_and_gradient(theta)
+    stretch = 1.0
     for _ in range(MAX_NEWTON_STEPS):
         direction = -solve_scaled(loss.hessian(theta), gradient.reshape(-1, 1)).reshape(loss.shape)
         promised = -float(np.vdot(gradient, direction))  # twice the decrease still to come
         if abs(promised) <= 1e-12 * value:
             return theta + direction, True
-        if (found := _backtrack(loss, theta, value, gradient, stretch * direction)) is None:
+        found = _backtrack(loss, theta, value, gradient, stretch * direction)
+        if found is None:
             return theta, bool(abs(promised) <= 1e-8 * value)
         theta, value, gradient = found
         # On the loss's flat tail each step falls short. The slope that is left shows by how much.
@@ -48,7 +51,8 @@ def _lbfgs(loss: LogLoss, theta: Array, max_steps: int) -> tuple[Array, bool]:
     for step in range(max_steps):
         if step in (0, 7, 24) or step % 60 == 59:  # the curvature settles as the fit does
             uncurve = _preconditioner(loss, theta)
-        direction, shares = -gradient, []
+        direction = -gradient
+        shares = []
         for moved, turned, rho in reversed(history):
             shares.append(rho * np.vdot(moved, direction))
             direction -= shares[-1] * turned
@@ -61,13 +65,18 @@ def _lbfgs(loss: LogLoss, theta: Array, max_steps: int) -> tuple[Array, bool]:
 
         # Two views of what is left to gain: L-BFGS's own estimate, and a bound for the weights,
         # which holds because the penalty curves by at least 1.
-        estimate, bound = -float(np.vdot(gradient, direction)), np.vdot(gradient, gradient) / 2
+        estimate = -float(np.vdot(gradient, direction))
+        bound = np.vdot(gradient, gradient) / 2
         if estimate <= 1e-10 * value and bound <= 1e-7 * value:
             return theta, True
-        if (found := _backtrack(loss, theta, value, gradient, direction)) is None:
+        found = _backtrack(loss, theta, value, gradient, direction)
+        if found is None:
             break
-        moved, turned = found[0] - theta, found[2] - gradient
-        if (bend := np.vdot(moved, turned)) > 0:
+        new_theta, _, new_gradient = found
+        moved = new_theta - theta
+        turned = new_gradient - gradient
+        bend = np.vdot(moved, turned)
+        if bend > 0:
             history.append((moved, turned, 1 / bend))
         theta, value, gradient = found
     return theta, False
@@ -80,7 +89,8 @@ def _preconditioner(loss: LogLoss, theta: Array) -> Callable[[Array], Array]:
 
     def uncurve(gradient: Array) -> Array:
         narrow, wide = np.hsplit(loss.basis @ gradient, [diagonals.shape[1]])
-        return loss.basis.T @ np.hstack([narrow / diagonals, (inverses @ wide[..., None])[..., 0]])
+        wide = (inverses @ wide[..., None])[..., 0]
+        return loss.basis.T @ np.hstack([narrow / diagonals, wide])
 
     return uncurve
 
@@ -91,7 +101,8 @@ def _backtrack(
     """Halve the step until the objective falls. None if it never does."""
     slope = min(float(np.vdot(gradient, direction)), 0.0)
     for halvings in range(60):
-        trial = theta + (length := 0.5**halvings) * direction
+        length = 0.5**halvings
+        trial = theta + length * direction
         new_value, new_gradient = loss.value_and_gradient(trial)
         if new_value < value + 1e-4 * length * slope:
             return trial, new_value, new_gradient

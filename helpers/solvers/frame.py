@@ -27,7 +27,8 @@ class Frame:
     def restore(self, theta: Array) -> tuple[Array, Array]:
         """Weights and intercept for the original data. The last axis of theta is (w, b)."""
         w = theta[..., :-1] @ self.axes.T
-        w = w if self.span is None else w @ self.span
+        if self.span is not None:
+            w = w @ self.span
         return w, theta[..., -1] - w @ self.centre
 
 
@@ -36,8 +37,10 @@ def _axes(centred: Array) -> tuple[Array, Array, Array | None]:
     if len(centred) <= centred.shape[1]:
         return np.linalg.eigh(gram(centred))[1], centred, None
     # With more features than rows, the best w lies in the span of the rows.
-    squares, turns = np.linalg.eigh(dots := gram(centred[centred.any(axis=1)].T))
+    dots = gram(centred[centred.any(axis=1)].T)
+    squares, turns = np.linalg.eigh(dots)
     wide = squares > 1e-4 * squares[-1]  # squaring blurs the other axes, unless they are empty
     if np.abs(product(centred, turns[:, ~wide])).max() < 1e-13 * np.sqrt(squares[-1]):
         return turns[:, wide] / np.sqrt(squares[wide]), dots, centred.T
-    return np.linalg.svd(centred, full_matrices=False)[0][:, ::-1].copy(), centred, None
+    widest_first = np.linalg.svd(centred, full_matrices=False).U
+    return widest_first[:, ::-1].copy(), centred, None

@@ -17,8 +17,11 @@ def sort_columns(X: Array) -> tuple[Array, Array, Array]:
     """X's entries in order of level, as (rows, levels); then each level's feature, and value."""
     rows = np.argsort(X.T, axis=1)
     values = np.take_along_axis(X.T, rows, axis=1)
-    rises, kept = np.diff(values, prepend=values[:, :1]) > 0, values > values[:, :1]
-    return np.array([rows[kept], np.cumsum(rises[kept]) - 1]), np.nonzero(rises)[0], values[rises]
+    rises = np.diff(values, prepend=values[:, :1]) > 0
+    above_lowest = values > values[:, :1]
+    levels = np.cumsum(rises[above_lowest]) - 1
+    entries = np.array([rows[above_lowest], levels])
+    return entries, np.nonzero(rises)[0], values[rises]
 
 
 def best_level(
@@ -39,7 +42,8 @@ def best_level(
     for start, stop in pairwise(sorted({*starts, len(features)})):  # whole features at a time
         rows, levels = entries[:, start:stop]
         first = np.concatenate([[True], levels[1:] != levels[:-1]])
-        levels, slot = levels[first], np.cumsum(first)
+        slot = np.cumsum(first)
+        levels = levels[first]
         mass = np.zeros((len(totals), len(levels) + 1), dtype=np.int64)
         np.add.at(mass.ravel(), place[codes[rows]] * mass.shape[1] + slot, whole[rows])
         purity = _purity(mass, feature_of[levels], totals)
@@ -51,9 +55,10 @@ def best_level(
 def _purity(mass: Array, features: Array, totals: Array) -> Array:
     """1 - Gini impurity after a cut below each level. `mass` is classes × (a zero, then levels)."""
     below = np.cumsum(mass, axis=1, out=mass)  # it may wrap round, which a difference undoes
-    right = below.take(np.cumsum(np.bincount(features))[features], axis=1) - below[:, :-1]
+    feature_ends = np.cumsum(np.bincount(features))[features]
+    right = below.take(feature_ends, axis=1) - below[:, :-1]
     sides = np.array([totals[:, None] - right, right], dtype=float)
     sizes = sides.sum(axis=1)
     purity = (np.einsum("skl,skl->sl", sides, sides) / np.maximum(sizes, 1)).sum(axis=0)
     # Rounded, so that a tie is a tie. A cut with nothing on its left is no cut.
-    return np.round(purity / totals.sum(), 12) * (sizes[0] > 0)
+    return np.where(sizes[0] > 0, np.round(purity / totals.sum(), 12), 0.0)

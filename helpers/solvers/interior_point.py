@@ -41,12 +41,14 @@ class Problem:
 
     def feasible(self, alpha: Array) -> Array:
         """Shrink alpha until it is within its bounds and Σ y·α = total."""
-        alpha = alpha if self.squared else np.minimum(alpha, self.cost)
+        if not self.squared:
+            alpha = np.minimum(alpha, self.cost)
         excess = self.y @ alpha - self.total
         heavy = self.y * excess > 0
         if not heavy.any():
             return alpha
-        return alpha * (1 - heavy * (abs(excess) / (alpha @ heavy)))
+        shrink = 1 - abs(excess) / (alpha @ heavy)
+        return np.where(heavy, alpha * shrink, alpha)
 
 
 def solve(problem: Problem, tolerance: float = 1e-12) -> tuple[Array, Array]:
@@ -59,24 +61,31 @@ def solve(problem: Problem, tolerance: float = 1e-12) -> tuple[Array, Array]:
     dual = np.array([alpha] if problem.squared else [alpha, cost - alpha])
     primal = np.ones_like(dual)
     give = 0.5 / cost
-    best, upper, best_alpha, lower = theta, np.inf, alpha, -np.inf
+    best, upper = theta, np.inf
+    best_alpha, lower = alpha, -np.inf
 
     for step_number in range(MAX_STEPS + 1):
         alpha = dual[0]
         products = np.vdot(dual, primal)
         size = abs((problem.margin * alpha).sum())
         if products < max(1e-4, 10 * tolerance) * size or step_number == MAX_STEPS:
-            if (value := problem.objective(theta)) < upper:
+            value = problem.objective(theta)
+            if value < upper:
                 best, upper = theta, value
-            if (value := problem.lower_bound(candidate := problem.feasible(alpha))) > lower:
+            candidate = problem.feasible(alpha)
+            value = problem.lower_bound(candidate)
+            if value > lower:
                 best_alpha, lower = candidate, value
             if upper - lower <= tolerance * abs(lower) or products < 1e-3 * tolerance * size:
                 break
 
         ratio = primal / dual
-        slack, softness = (
-            (alpha * give, ratio[0] + give) if problem.squared else (primal[1], ratio[0] + ratio[1])
-        )
+        if problem.squared:
+            slack = alpha * give
+            softness = ratio[0] + give
+        else:
+            slack = primal[1]
+            softness = ratio[0] + ratio[1]
         shortfall = problem.margin - y * space.scores(theta) - slack + primal[0]
         step = space.prepare_step(theta, y * alpha, softness, problem.total)
 

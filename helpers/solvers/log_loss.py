@@ -28,8 +28,10 @@ def softmax(scores: Array, axis: int = -1) -> Array:
 
 class LogLoss:
     def __init__(self, frame: Frame, labels: Array, cost: Array, basis: Array) -> None:
-        self.design, self.penalised = frame.design, frame.penalised
-        self.cost, self.basis = cost, basis
+        self.design = frame.design
+        self.penalised = frame.penalised
+        self.cost = cost
+        self.basis = basis
         self.true = labels * len(labels) + np.arange(len(labels))  # flat indices into k×m
         self.shape = (basis.shape[1], len(self.design))
         self.class_costs = np.bincount(labels, cost, len(basis))
@@ -71,7 +73,8 @@ class LogLoss:
         p = softmax(product(self.basis @ theta, self.design), axis=0)
         doubt = self.cost * (p * (1 - p) + 1e-12)
         diagonals = product(doubt, (self.design**2).T) + self.penalised
-        widest, blocks = self.design[-BLOCK_AXES:], []
+        widest = self.design[-BLOCK_AXES:]
+        blocks = []
         for own, diagonal in zip(doubt, diagonals):
             rows = own > 1.1 * own.mean()
             blocks.append(gram(widest.compress(rows, axis=1) * np.sqrt(own[rows])))

@@ -25,7 +25,7 @@ def soft_margin(space: Space, y: Array, cost: Array, squared: bool) -> Solution:
     if isinstance(space, LinearSpace) and squared:
         theta = fit_rows_with_slack(space.design, y, cost)
         slack = 1 - y * space.scores(theta)
-        alpha = problem.feasible(2 * cost * slack * (slack > 1e-12))
+        alpha = problem.feasible(np.where(slack > 1e-12, 2 * cost * slack, 0.0))
         bound = problem.lower_bound(alpha)
         quick = _solution(problem, _best_of_neighbours(problem, theta), alpha, bound)
         if quick.gap <= 1e-12 * quick.objective:

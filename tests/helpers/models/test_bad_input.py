@@ -76,7 +76,7 @@ def test_choosing_rows_needs_no_numbers(choose, wrap, cell):
 
 
 @every_model
-@pytest.mark.parametrize(("bad", "message"), [*BAD_X, (np.ones((2, 3)), "3 features.*fitted on 2")])
+@pytest.mark.parametrize(("bad", "message"), [*BAD_X, (np.ones((2, 3)), "3 features.*expecting 2")])
 def test_bad_rows_to_predict(make, bad, message):
     model = make().fit(X, Y)
     for method in ("predict", "decision_function", "predict_proba"):

@@ -24,11 +24,10 @@ from helpers import (
     SoftmaxRegression,
     datasets,
     metrics,
-    oversample,
     splits,
 )
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "ignore:Only the class")
 
 TWO = datasets.blobs([60, 30], [(0, 0), (3, 0)])
 THREE = datasets.blobs([40, 30, 20], [(0, 0), (4, 0), (0, 4)])
@@ -155,24 +154,13 @@ def test_calibration(model, X, y, method, ensemble):
     assert brier_score_loss(y, p) < brier_score_loss(y, shares) / 2
 
 
-def with_one_row_of_class_1(X, y):
+@every_problem
+def test_bagging_when_a_member_draws_no_row_of_a_class(model, X, y):
     kept = (y != 1) | (np.cumsum(y == 1) == 1)
-    return X[kept], y[kept]
-
-
-@pytest.mark.parametrize("model", FOR_MANY, ids=repr)
-def test_bagging_when_a_member_draws_no_row_of_one_class_in_three(model):
-    X, y = with_one_row_of_class_1(*THREE)
+    X, y = X[kept], y[kept]
     bag = BaggingClassifier(model, n_estimators=8, random_state=0).fit(X, y)
     blind = [m for m, rows in zip(bag.estimators_, bag.estimators_samples_) if 1 not in y[rows]]
     assert blind and not any(1 in member.predict(X) for member in blind)
     assert bag.predict_proba(X).sum(axis=1) == approx(1) and bag.score(X, y) > 0.9
-
-
-@every_model
-def test_a_single_class_is_refused_in_a_bag_too_and_the_advice_works(model):
-    X, y = with_one_row_of_class_1(*TWO)
-    bag = BaggingClassifier(model, n_estimators=8, random_state=0)
-    with pytest.raises(ValueError, match="Fewer than two classes.*oversample"):
-        bag.fit(X, y)
-    assert roc_auc_score(y, bag.fit(*oversample(X, y)).decision_function(X)) > 0.9
+    if y.max() == 1:
+        assert roc_auc_score(y, bag.decision_function(X)) > 0.9

@@ -120,9 +120,19 @@ def test_zero_weights_remove_rows_and_classes(make, class_weight):
     model = make(class_weight).fit(X, y, [1, 1, 1, 1, 0, 0])
     assert model.classes_.tolist() == [0, 1]
     assert model.decision_function(X) == approx(make(None).fit(*ZIGZAG).decision_function(X))
-    for weights in ([1, 0, 1, 0, 1, 0], [0] * 6):
-        with pytest.raises(ValueError, match="Fewer than two classes"):
-            model.fit(X, y, weights)
+    with pytest.raises(ValueError, match="Every row has a weight of zero"):
+        model.fit(X, y, [0] * 6)
+
+
+@pytest.mark.parametrize("make", [*WEIGHTED, lambda _: DecisionTree()])
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+@pytest.mark.parametrize("left", ["cat", "dog"])
+def test_weights_that_leave_one_class_give_a_model_that_predicts_it(make, class_weight, left):
+    X, y = PETS
+    with pytest.warns(UserWarning, match=f"Only the class '{left}'"):
+        model = make(class_weight).fit(X, y, np.equal(y, left))
+    assert model.classes_.tolist() == ["cat", "dog"]
+    assert model.predict([[-100], [2], [100]]).tolist() == [left] * 3
 
 
 def test_a_large_c_takes_no_more_steps(monkeypatch):

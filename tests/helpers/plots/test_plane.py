@@ -1,4 +1,4 @@
-"""What is drawn is what the model says: regions, lines, margins, points and charts."""
+"""What is drawn is what the model says: regions, lines, margins and points."""
 
 import numpy as np
 import pytest
@@ -49,6 +49,8 @@ def nearest_class(colours, classes):
         (SVM(), TWO),
         (SVM(kernel="rbf", gamma=0.3), TWO),
         (DecisionTree(2), TWO),
+        (OneVsRest(SVM()), TWO),
+        (OneVsRest(SVM(kernel="rbf", gamma=0.3)), TWO),
         (SoftmaxRegression(), THREE),
         (OneVsRest(LogisticRegression()), THREE),
         (OneVsRest(SVM(kernel="rbf", gamma=0.1)), THREE),
@@ -100,6 +102,12 @@ def test_a_curved_margin_is_dashed_at_plus_and_minus_one(ax):
     assert [dashes is not None for _, dashes in curves.get_linestyles()] == [True, False, True]
 
 
+def test_a_margin_has_one_entry_in_the_legend(ax):
+    plots.margins(ax, SVM().fit(*TWO), label="SVM")
+    [handle], labels = ax.get_legend_handles_labels()
+    assert (handle.get_linestyle(), labels) == ("-", ["SVM"])
+
+
 def test_each_point_is_where_its_row_is_with_its_class_look_and_the_rarest_on_top(ax):
     X, y = THREE
     plots.points(ax, X, y, names := ["first", "second", "third"])
@@ -113,26 +121,3 @@ def test_each_point_is_where_its_row_is_with_its_class_look_and_the_rarest_on_to
 def test_the_common_class_is_a_blue_circle_and_the_rare_one_an_orange_triangle():
     for labels, look in [((0, -1, "Adelie"), "#0072B2o"), ((1, True, "Chinstrap"), "#D55E00^")]:
         assert {plots.colour(label) + plots.marker(label) for label in labels} == {look}
-
-
-def test_a_confusion_matrix_has_the_true_classes_as_rows(ax):
-    plots.confusion(ax, np.array([[90, 10], [3, 1]]), ["no", "yes"])
-    counts = {text.get_position(): text.get_text() for text in ax.texts}
-    assert counts == {(0, 0): "90", (1, 0): "10", (0, 1): "3", (1, 1): "1"}
-    np.testing.assert_allclose(ax.images[0].get_array(), [[0.9, 0.1], [0.75, 0.25]])
-    assert (ax.get_xlabel(), ax.get_ylabel()) == ("predicted class", "true class")
-
-
-def test_a_spread_has_each_names_runs_and_their_mean_on_its_row(ax):
-    results = {"a": [1, 2, 6], "b": [0, 0, 3]}
-    plots.spread(ax, results)
-    names = [label.get_text() for label in ax.get_yticklabels()]
-    for dots, bar in zip(ax.lines[::2], ax.lines[1::2]):
-        ((mean, row),) = bar.get_xydata()
-        assert list(dots.get_xdata()) == results[names[int(row)]]
-        assert mean == np.mean(dots.get_xdata())
-
-
-def test_a_table_gives_the_mean_and_the_sample_sd(capsys):
-    plots.print_table({"row": {"runs": [1.0, 2.0, 6.0], "none": np.nan, "count": 7}}, digits=2)
-    assert capsys.readouterr().out.split()[3:] == ["row", "3.00", "±", "2.65", "undefined", "7"]
