@@ -144,7 +144,7 @@ def _ticks(low: float, high: float, step: float) -> list[list[Any]]:
 
 def _limits(name: str, given: Any) -> Array:
     with suppress(TypeError, ValueError):
-        low, high = as_features([given], width=2)[0]
+        low, high = as_features([given])[0]
         if low < high:
             return np.array([low, high])
     raise ValueError(f"{name} must be two numbers, low then high, such as (-5, 5), not {given!r}.")
