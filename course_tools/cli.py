@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     pick.add_argument("name", metavar="NAME", help="the new assignment's name")
     pick.add_argument("ids", metavar="ID", nargs="+", help="an exercise's id, as in its check cell")
 
-    quiz = command("quiz", "quizzes.setting", "add a quiz with fresh numbers", "teach")
+    quiz = command("quiz", "quizzes.quiz_command", "add a quiz with fresh numbers", "teach")
     folder(quiz, "the class folder")
     quiz.add_argument("name", metavar="NAME", help="the new assignment's name")
     quiz.add_argument(

@@ -9,14 +9,16 @@ from nbformat import NotebookNode
 
 from course_tools.errors import CourseError
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, UnknownExercise, find
+from course_tools.markers import SOLUTION
 
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+BEGIN = f"### BEGIN {SOLUTION}"
+END = f"### END {SOLUTION}"
 
 
 def checked_id(cell: NotebookNode) -> str | None:
     """The exercise that this cell checks, if it is a check cell."""
-    call = re.match(r'check\("([^"]+)"\)', cell.source) if cell.cell_type == "code" else None
-    return call[1] if call else None
+    call = re.match(r'check\("([^"]+)"\)', cell.source)
+    return call[1] if call and cell.cell_type == "code" else None
 
 
 def write_solutions(master: NotebookNode) -> None:
@@ -38,13 +40,14 @@ def write_solutions(master: NotebookNode) -> None:
 def label_cells(master: NotebookNode) -> None:
     """Give the points to each `check("id")` cell, or for an open task to the answer before it."""
     for exercise, answer, check in _exercises(master):
-        id, points = exercise.id, exercise.points
+        id = exercise.id
+        points = exercise.points
         if isinstance(exercise, OpenTask):
-            _label(answer, id, solution=True, grade=True, points=points)
-            _label(check, f"{id}-note", locked=True)
+            label(answer, id, solution=True, grade=True, points=points)
+            label(check, f"{id}-note", locked=True)
         else:
-            _label(answer, f"{id}-answer", solution=True)
-            _label(check, id, grade=True, locked=True, points=points)
+            label(answer, f"{id}-answer", solution=True)
+            label(check, id, grade=True, locked=True, points=points)
 
 
 def _exercises(
@@ -74,6 +77,7 @@ def _exercises(
         raise CourseError(f"A cell with {BEGIN} has no check cell after it.")
 
 
-def _label(cell: NotebookNode, grade_id: str, **roles: Any) -> None:
+def label(cell: NotebookNode, grade_id: str, **roles: Any) -> None:
+    """Give the cell nbgrader's metadata."""
     plain = {"grade": False, "locked": False, "solution": False, "task": False}
     cell.metadata.nbgrader = {**plain, **roles, "grade_id": grade_id, "schema_version": 3}

@@ -31,7 +31,8 @@ def refresh(paths: Sequence[Path]) -> None:
         except (OSError, ValueError) as error:
             raise CourseError(f"Cannot read {path} as a notebook: {error}") from None
         folder = path.resolve().parent
-        if is_master := folder.name == "solutions":
+        is_master = folder.name == "solutions"
+        if is_master:
             write_solutions(notebook)
             label_cells(notebook)
         _run_and_store(notebook, path)

@@ -30,8 +30,10 @@ def sittings(notebook: NotebookNode) -> list[list[NotebookNode]]:
 
 
 def _starts_second_sitting(cell: NotebookNode) -> bool:
-    ids = [id or slug(words) for words, id in headings(cell)]
-    return cell.source.startswith("## ") and ids[0].startswith(SECOND_SITTING)
+    if cell.cell_type != "markdown" or not cell.source.startswith("## "):
+        return False
+    words, id = headings(cell)[0]
+    return (id or slug(words)).startswith(SECOND_SITTING)
 
 
 def minutes(cells: Sequence[NotebookNode]) -> int:
@@ -40,7 +42,8 @@ def minutes(cells: Sequence[NotebookNode]) -> int:
     code = [cell.source for cell in cells if cell.cell_type == "code" and not is_collapsed(cell)]
     lines = "\n".join(code + _CODE_BLOCK.findall(prose)).splitlines()
     words = re.findall(r"\S*\w\S*", without_ids(_CODE_BLOCK.sub("", prose)))
-    total = len(words) / WORDS_A_MINUTE + sum(map(bool, lines)) / LINES_A_MINUTE
+    lines = [line for line in lines if line]
+    total = len(words) / WORDS_A_MINUTE + len(lines) / LINES_A_MINUTE
     return 5 * ceil(total / 5)
 
 

@@ -124,15 +124,19 @@ def _clusters(rng: Generator) -> Iterator[tuple[Array, Array, Array]]:
     """Rows on which one-vs-rest predicts the same, whatever its C."""
     for labels in ([3, 7, 9], [5, -1, 0, 2], ["pear", "fig", "plum"]):
         k = len(labels)
-        rows, new_rows = rng.permutation(np.arange(12 * k) % k), rng.permutation(np.arange(7) % k)
-        X, X_new = (4 * np.eye(k)[r] + rng.normal(0, 0.3, (len(r), k)) for r in (rows, new_rows))
+        rows = rng.permutation(np.arange(12 * k) % k)
+        new_rows = rng.permutation(np.arange(7) % k)
+        centres = 4 * np.eye(k)
+        X = centres[rows] + rng.normal(0, 0.3, (len(rows), k))
+        X_new = centres[new_rows] + rng.normal(0, 0.3, (len(new_rows), k))
         if k > 3:  # rows that lean only a little towards a cluster, so that no model says yes
             X_new = np.vstack([X_new, np.eye(k) + 3 / k])
         yield X, np.array(labels)[rows], X_new
     # A small class between two others. One-vs-rest masks it at ±0.65, and other methods do not.
     y = np.repeat([1, 2, 3], [100, 20, 100])
     spread = np.concatenate([np.linspace(-2.4, 2.4, count) for count in (100, 20, 100)])
-    yield np.c_[3.0 * (y - 2) + spread * abs(spread) / 2.4], y, np.c_[[-3, -0.65, 0.65, 3]]
+    x = 3.0 * (y - 2) + spread * abs(spread) / 2.4
+    yield x[:, None], y, np.array([[-3], [-0.65], [0.65], [3]])
 
 
 def _scores(X: Array, y: Array, X_new: Array, labels: Iterable[Any] | None = None) -> Array:

@@ -179,7 +179,8 @@ def _towards(
     """The right rows by default. The options make the usual mistakes."""
     rare = X[y == 1]
     pool = X if everyone else rare
-    nearest = np.linalg.norm(rare[:, None] - pool, axis=2).argsort(axis=1)[:, first : first + k]
+    distances = np.linalg.norm(rare[:, None] - pool, axis=2)
+    nearest = distances.argsort(axis=1)[:, first : first + k]
     return (rare[:, None] + step * (pool[nearest] - rare[:, None])).reshape(-1, X.shape[1])
 
 
@@ -210,7 +211,8 @@ def _test_thirds(thirds: Callable[..., Any], rng: Generator) -> None:
         for n, k in [(2, 3), (4, 2), (3, 5)]
     ]
     for X, y, k in [small, *larger]:
-        expected, got = _towards(X, y, k), numbers(thirds(X, y, k))
+        expected = _towards(X, y, k)
+        got = numbers(thirds(X, y, k))
         detail = f"X: {show(X)}\ny: {show(y)}\nneighbours: {k}\nreturned: {show(got)}"
         if got.shape == (len(X) + len(expected), X.shape[1]):
             raise Wrong(_ONLY_NEW, detail)
@@ -373,7 +375,8 @@ def _recognise(shown: Any, X: Array) -> Array:
     if rows.ndim != 2 or not len(rows):
         raise Wrong("`predict` takes `X_train, y_train, X_test`, and each X is a table of rows.")
     if rows.shape[1] == X.shape[1]:
-        agreement = np.sign(rows - (rows.min(axis=0) + rows.max(axis=0)) / 2) @ X.T / X.shape[1]
+        middles = (rows.min(axis=0) + rows.max(axis=0)) / 2
+        agreement = np.sign(rows - middles) @ X.T / X.shape[1]
         if agreement.max(axis=1).min() > 0.7:
             return agreement.argmax(axis=1)
     raise NotJudged(
@@ -385,10 +388,14 @@ def _recognise(shown: Any, X: Array) -> Array:
 def _watch_folds(evaluate: Callable[..., Any], X: Array, y: Array) -> None:
     """Hand over a model that records what it is shown."""
     tested: list[int] = []
-    guesses, folds, leaks, balanced = (X[:, 0] > 0).astype(int), [], [], []
+    guesses = (X[:, 0] > 0).astype(int)
+    folds = []
+    leaks = []
+    balanced = []
 
     def predict(X_train: Any, y_train: Any, X_test: Any) -> Array:
-        train, test = _recognise(X_train, X), _recognise(X_test, X)
+        train = _recognise(X_train, X)
+        test = _recognise(X_test, X)
         tested.extend(test)
         folds.append(test)
         leaks.append(np.isin(test, train).any())
@@ -401,15 +408,16 @@ def _watch_folds(evaluate: Callable[..., Any], X: Array, y: Array) -> None:
     if any(leaks) and len(tested) > len(y):
         raise NotTried("`evaluate` still tests the model on rows that it was trained on.")
     scores = [metrics.balanced_accuracy(y[test], guesses[test]) for test in folds]
-    for failed, message in [
-        (any(leaks), _STILL_LEAKS),
-        (len(set(tested)) < len(y), _NOT_EVERY_ROW),
-        (len(tested) > len(y), _TEST_COPIES),
-        (not all(balanced), _UNBALANCED),
-        (not np.isclose(result, np.mean(scores)), _WRONG_SCORE),
-    ]:
-        if failed:
-            raise Wrong(message)
+    if any(leaks):
+        raise Wrong(_STILL_LEAKS)
+    if len(set(tested)) < len(y):
+        raise Wrong(_NOT_EVERY_ROW)
+    if len(tested) > len(y):
+        raise Wrong(_TEST_COPIES)
+    if not all(balanced):
+        raise Wrong(_UNBALANCED)
+    if not np.isclose(result, np.mean(scores)):
+        raise Wrong(_WRONG_SCORE)
 
 
 def _evaluate(

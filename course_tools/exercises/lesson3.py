@@ -413,10 +413,13 @@ def _rescaled(loss_by_k: bool, gradient_by_m: bool) -> Callable[..., tuple[float
     """The mean loss and its gradient, with either of the two planted faults."""
 
     def pair(Theta: Array, X1: Array, y: Array) -> tuple[float, Array]:
-        return (
-            _mean_loss(X1 @ Theta.T, y) / (len(Theta) if loss_by_k else 1),
-            _slopes(Theta, X1, y) * (len(y) if gradient_by_m else 1),
-        )
+        loss = _mean_loss(X1 @ Theta.T, y)
+        gradient = _slopes(Theta, X1, y)
+        if loss_by_k:
+            loss /= len(Theta)
+        if gradient_by_m:
+            gradient *= len(y)
+        return loss, gradient
 
     return pair
 
@@ -428,15 +431,15 @@ mismatch = Exercise(
         Function(
             "loss_and_gradient",
             cases=_models,
-            planted=_rescaled(True, True),
+            planted=_rescaled(loss_by_k=True, gradient_by_m=True),
             mistakes=[
                 (
-                    _rescaled(True, False),
+                    _rescaled(loss_by_k=True, gradient_by_m=False),
                     r"Half mended: the gradient is right. At zero, is your loss $\log k$? Count "
                     "the entries that `np.mean` averages.",
                 ),
                 (
-                    _rescaled(False, True),
+                    _rescaled(loss_by_k=False, gradient_by_m=True),
                     "Half mended: the loss is right. Your gradient is $m$ times too large, since "
                     "the loss is a mean.",
                 ),

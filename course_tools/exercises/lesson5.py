@@ -65,7 +65,8 @@ slack_by_hand = Exercise(
 
 
 def _prices(rng: Generator) -> Iterator[tuple[float]]:
-    yield from ((C,) for C in (0.1, 0.4, 0.75, 5.0, *rng.uniform(0.01, 1.5, 6)))
+    for C in (0.1, 0.4, 0.75, 5.0, *rng.uniform(0.01, 1.5, 6)):
+        yield (C,)
 
 
 two_points = Exercise(
@@ -305,12 +306,17 @@ def _predictions(rng: Generator) -> Iterator[tuple[Array, Array, Array, Array]]:
     """No two candidates tie on either set, so that any way of finding the best one agrees."""
     yield np.array([[1, 1], [1, -1]]), np.array([1, -1]), np.array([[1, 1], [-1, 1]]), np.ones(2)
     for candidates in (5, 12, 42, 42):
-        y_val, y_test = rng.choice([-1, 1], 90), rng.choice([-1, 1], 120)
-        val, test = (
-            np.where(np.arange(len(y)) <= rng.permutation(candidates)[:, None], -y, y)
-            for y in (y_val, y_test)
-        )
+        y_val = rng.choice([-1, 1], 90)
+        y_test = rng.choice([-1, 1], 120)
+        val = _with_mistakes(y_val, candidates, rng)
+        test = _with_mistakes(y_test, candidates, rng)
         yield val, y_val, test, y_test
+
+
+def _with_mistakes(y: Array, candidates: int, rng: Generator) -> Array:
+    """A row of predictions for each candidate, each with a different number of mistakes."""
+    last_wrong = rng.permutation(candidates)[:, None]
+    return np.where(np.arange(len(y)) <= last_wrong, -y, y)
 
 
 def _marks(predicted: Array, y: Array) -> Array:

@@ -18,7 +18,8 @@ _ROUNDING = 1e-6
 def _counts_and_prices(rng: Generator) -> Iterator[tuple[int, int, float, float]]:
     yield from [(100, 10, 1.0, 2.0), (100, 10, 1.0, 50.0)]
     for _ in range(6):
-        common, rare = int(rng.integers(50, 500)), int(rng.integers(2, 50))
+        common = int(rng.integers(50, 500))
+        rare = int(rng.integers(2, 50))
         yield common, rare, rng.uniform(0.1, 2), rng.uniform(1, 40)
 
 
@@ -163,10 +164,12 @@ threshold = Exercise(
 
 
 def _weighted_rows(rng: Generator) -> Iterator[tuple[Any, ...]]:
-    X, y = np.array([[-2.0], [0.5], [0.0]]), np.array([-1, -1, 1])
+    X = np.array([[-2.0], [0.5], [0.0]])
+    y = np.array([-1, -1, 1])
     yield np.array([1.0]), 0.5, X, y, 2.0, np.array([1, 1, 3])
     for m, n in [(8, 2), (30, 4)]:
-        X, y = rng.normal(size=(m, n)), rng.choice([-1, 1], m)
+        X = rng.normal(size=(m, n))
+        y = rng.choice([-1, 1], m)
         yield rng.normal(size=n), rng.normal(), X, y, rng.uniform(0.2, 5), rng.integers(0, 6, m)
     # No number of copies can stand for these row weights.
     yield rng.normal(size=n), rng.normal(), X, y, 1.0, rng.uniform(0, 3, m)

@@ -240,7 +240,8 @@ in_use = Exercise(
 def _rivals(rng: Generator) -> Iterator[tuple[float, float, int, int]]:
     yield 0.8, 0.1, 400, 25
     for _ in range(3):
-        common, rare = int(rng.integers(100, 500)), int(rng.integers(2, 40))
+        common = int(rng.integers(100, 500))
+        rare = int(rng.integers(2, 40))
         yield rng.uniform(0.4, 0.7), rng.uniform(0.01, 0.2), common, rare
 
 

@@ -96,7 +96,9 @@ def _gaps(p: Array, happened: Array, last: int = 9) -> tuple[Array, Array]:
     """Each occupied bin's gap, and its share of the rows."""
     bins = np.minimum((10 * p).astype(int), last)
     rows = np.bincount(bins)
-    return np.bincount(bins, p - happened)[rows > 0] / rows[rows > 0], rows[rows > 0] / len(p)
+    occupied = rows > 0
+    gaps = np.bincount(bins, p - happened)[occupied] / rows[occupied]
+    return gaps, rows[occupied] / len(p)
 
 
 def _error(p: Array, happened: Array, last: int = 9) -> float:
@@ -330,11 +332,13 @@ def _em(weigh: Callable[..., Array], hard: bool = False) -> Callable[..., Array]
     """EM, with `weigh(P, the last step's P, shares, prior)` before the rows are normalised."""
 
     def estimate(P: Array, prior: Array, steps: int) -> Array:
-        shares, last = prior, P
+        shares = prior
+        last = P
         for _ in range(steps):
             last = weigh(P, last, shares, prior)
             last = last / last.sum(axis=1, keepdims=True)
-            shares = (np.eye(len(prior))[last.argmax(axis=1)] if hard else last).mean(axis=0)
+            votes = np.eye(len(prior))[last.argmax(axis=1)] if hard else last
+            shares = votes.mean(axis=0)
         return shares
 
     return estimate
@@ -466,7 +470,8 @@ def _intervals(rng: Generator) -> Iterator[tuple[Array, Array, float]]:
     yield np.array([0.0, 0.1, 0.5]), np.array([0.5, 0.9, 1.0]), 0.8
     yield np.array([0.0, 0.25, 0.5]), np.array([0.25, 0.75, 1.0]), 0.25
     for m in (5, 7, 7, 20):
-        share, reach = np.arange(m + 1) / m, rng.uniform(0.1, 0.3)
+        share = np.arange(m + 1) / m
+        reach = rng.uniform(0.1, 0.3)
         yield (share - reach).clip(0), (share + reach).clip(max=1), rng.uniform(0.1, 0.9)
 
 
@@ -475,7 +480,11 @@ def _chances(m: int, recall: float, orders: Callable[[int, int], int] = comb) ->
 
 
 def _coverage(chances: Callable[[int, float], Any]) -> Callable[..., float]:
-    return lambda low, high, R: float(np.sum(chances(len(low) - 1, R) * ((low <= R) & (high >= R))))
+    def coverage(low: Array, high: Array, R: float) -> float:
+        holds_R = (low <= R) & (high >= R)
+        return float(np.sum(np.where(holds_R, chances(len(low) - 1, R), 0)))
+
+    return coverage
 
 
 exact = Exercise(

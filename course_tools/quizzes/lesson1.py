@@ -7,10 +7,13 @@ from course_tools.quizzes.question import Question, between, sigmoid
 
 
 def objective(rng: Random) -> Question:
-    w, b = (between(rng, -2, 2), between(rng, -2, 2)), between(rng, -2, 2)
+    w = (between(rng, -2, 2), between(rng, -2, 2))
+    b = between(rng, -2, 2)
     p1, p2 = between(rng, 0.55, 0.95, 0.05), between(rng, 0.1, 0.45, 0.05)
     C = between(rng, 2, 5, 0.5)
-    penalty, loss1, loss2 = (w[0] ** 2 + w[1] ** 2) / 2, -log(p1), -log(1 - p2)
+    penalty = (w[0] ** 2 + w[1] ** 2) / 2
+    loss1 = -log(p1)
+    loss2 = -log(1 - p2)
     loss = loss1 + loss2
     J = penalty + C * loss
     return Question(
@@ -36,9 +39,11 @@ def objective(rng: Random) -> Question:
 
 
 def new_weight(rng: Random) -> Question:
-    w, b = between(rng, -1.5, 1.5), between(rng, -1, 1)
+    w = between(rng, -1.5, 1.5)
+    b = between(rng, -1, 1)
     x1, x2 = between(rng, 0.5, 3, 0.5), between(rng, -3, -0.5, 0.5)
-    C, eta = between(rng, 2, 4, 1), between(rng, 0.1, 0.3, 0.05)
+    C = between(rng, 2, 4, 1)
+    eta = between(rng, 0.1, 0.3, 0.05)
     z1, z2 = w * x1 + b, w * x2 + b
     p1, p2 = sigmoid(z1), sigmoid(z2)
     pull = (p1 - 1) * x1 + p2 * x2
@@ -68,7 +73,8 @@ def new_weight(rng: Random) -> Question:
 def normalised(rng: Random) -> Question:
     z = tuple(between(rng, -3, 2.5) for _ in range(3))
     p = [sigmoid(score) for score in z]
-    top, total = max(p), sum(p)
+    top = max(p)
+    total = sum(p)
     share = top / total
     return Question(
         "Three models, one answer",
@@ -90,8 +96,10 @@ def normalised(rng: Random) -> Question:
 
 
 def edge_of_the_middle(rng: Random) -> Question:
-    outer, middle = between(rng, 100, 400, 50), between(rng, 40, 200, 10)
-    w, b = between(rng, 1.2, 3), between(rng, -5, -2.5)
+    outer = between(rng, 100, 400, 50)
+    middle = between(rng, 40, 200, 10)
+    w = between(rng, 1.2, 3)
+    b = between(rng, -5, -2.5)
     share = middle / (middle + 2 * outer)
     z = log(middle / (2 * outer))
     edge = (z - b) / w

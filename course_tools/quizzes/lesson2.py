@@ -7,10 +7,14 @@ from course_tools.quizzes.question import Question, between, logit, sigmoid
 
 
 def f1_in_use(rng: Random) -> Question:
-    recall, fpr = between(rng, 0.6, 0.95, 0.05), between(rng, 0.02, 0.12, 0.01)
-    rare, common = between(rng, 40, 200, 20), between(rng, 1000, 5000, 500)
-    hits, alarms = recall * rare, fpr * common
-    misses, precision = rare - hits, hits / (hits + alarms)
+    recall = between(rng, 0.6, 0.95, 0.05)
+    fpr = between(rng, 0.02, 0.12, 0.01)
+    rare = between(rng, 40, 200, 20)
+    common = between(rng, 1000, 5000, 500)
+    hits = recall * rare
+    alarms = fpr * common
+    misses = rare - hits
+    precision = hits / (hits + alarms)
     f1 = 2 * hits / (2 * hits + alarms + misses)
     return Question(
         "From two rates to F1",
@@ -57,9 +61,12 @@ def auc_by_pairs(rng: Random) -> Question:
 
 
 def cheapest_cut(rng: Random) -> Question:
-    alarm, miss = between(rng, 2, 9, 1), between(rng, 15, 80, 5)
-    w, b = between(rng, 0.5, 2.5), between(rng, -5, -2)
-    t, z = alarm / (alarm + miss), log(alarm / miss)
+    alarm = between(rng, 2, 9, 1)
+    miss = between(rng, 15, 80, 5)
+    w = between(rng, 0.5, 2.5)
+    b = between(rng, -5, -2)
+    t = alarm / (alarm + miss)
+    z = log(alarm / miss)
     cut = (z - b) / w
     return Question(
         "From costs to a boundary",
@@ -82,9 +89,13 @@ def cheapest_cut(rng: Random) -> Question:
 
 
 def true_probability(rng: Random) -> Question:
-    rare, common = between(rng, 20, 90, 10), between(rng, 1000, 2000, 100)
-    r, said = between(rng, 3, 10, 1), between(rng, 0.55, 0.95, 0.01)
-    grown, z, shift = rare * r, logit(said), log(r)
+    rare = between(rng, 20, 90, 10)
+    common = between(rng, 1000, 2000, 100)
+    r = between(rng, 3, 10, 1)
+    said = between(rng, 0.55, 0.95, 0.01)
+    grown = rare * r
+    z = logit(said)
+    shift = log(r)
     p = sigmoid(z - shift)
     return Question(
         "Undo the resampling",

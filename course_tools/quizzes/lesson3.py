@@ -8,10 +8,12 @@ from course_tools.quizzes.question import Question, between
 
 def cross_entropy(rng: Random) -> Question:
     base = between(rng, 800, 990, 10)
-    z, y = tuple(base + between(rng, 0, 4) for _ in range(3)), rng.randint(1, 3)
+    z = tuple(base + between(rng, 0, 4) for _ in range(3))
+    y = rng.randint(1, 3)
     top = max(z)
     shifted = [value - top for value in z]
-    S, own = sum(map(exp, shifted)), shifted[y - 1]
+    S = sum(map(exp, shifted))
+    own = shifted[y - 1]
     loss = log(S) - own
     return Question(
         "Logits too large for a calculator",
@@ -35,12 +37,14 @@ def cross_entropy(rng: Random) -> Question:
 
 def gradient_entry(rng: Random) -> Question:
     def probabilities() -> tuple[float, ...]:
-        first, second = between(rng, 0.1, 0.45, 0.05), between(rng, 0.1, 0.45, 0.05)
+        first = between(rng, 0.1, 0.45, 0.05)
+        second = between(rng, 0.1, 0.45, 0.05)
         return first, second, round(1 - first - second, 2)
 
     p1, p2 = probabilities(), probabilities()
     x1, x2 = between(rng, -3, 3, 0.5), between(rng, -3, 3, 0.5)
-    theta, C = between(rng, -2, 2), between(rng, 2, 5, 1)
+    theta = between(rng, -2, 2)
+    C = between(rng, 2, 5, 1)
     j, other = rng.sample([1, 2, 3], 2)
     error1, error2 = p1[j - 1] - 1, p2[j - 1]
     pull = error1 * x1 + error2 * x2
@@ -75,13 +79,17 @@ def gradient_entry(rng: Random) -> Question:
 
 
 def relative_error(rng: Random) -> Question:
-    h, at = rng.choice([0.01, 0.02, 0.05]), between(rng, 2, 9)
-    slope, bend = between(rng, 2, 9, 0.5), between(rng, 0.2, 0.8, 0.2)
-    below, above = round(at - h * (slope - bend), 4), round(at + h * (slope + bend), 4)
+    h = rng.choice([0.01, 0.02, 0.05])
+    at = between(rng, 2, 9)
+    slope = between(rng, 2, 9, 0.5)
+    bend = between(rng, 0.2, 0.8, 0.2)
+    below = round(at - h * (slope - bend), 4)
+    above = round(at + h * (slope + bend), 4)
     G = between(rng, 0.5, 15)
     gap = abs(G - slope)
     error = gap / (G + slope)
-    forward, step = slope + bend, 2 * h
+    forward = slope + bend
+    step = 2 * h
     return Question(
         "Is the gradient right?",
         "the-gradient-check",
@@ -108,7 +116,8 @@ def balanced_accuracy(rng: Random) -> Question:
     b1, b2, b3 = rng.randint(3, 12), rng.randint(12, 35), rng.randint(1, 5)
     c1, c2, c3 = rng.randint(2, 8), rng.randint(1, 5), rng.randint(2, 9)
     rows = [(a1, a2, a3), (b1, b2, b3), (c1, c2, c3)]
-    hits, totals = (a1, b2, c3), [sum(row) for row in rows]
+    hits = (a1, b2, c3)
+    totals = [sum(row) for row in rows]
     recalls = [hit / total for hit, total in zip(hits, totals)]
     precisions = [hit / sum(column) for hit, column in zip(hits, zip(*rows))]
     mean = sum(recalls) / 3

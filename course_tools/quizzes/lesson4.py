@@ -7,7 +7,8 @@ from course_tools.quizzes.question import Question, between, logit, sigmoid
 
 
 def third_class(rng: Random) -> Question:
-    second, third = between(rng, -1.5, 2), between(rng, -1.5, 2)
+    second = between(rng, -1.5, 2)
+    third = between(rng, -1.5, 2)
     odds2, odds3 = exp(second), exp(third)
     total = 1 + odds2 + odds3
     p = odds3 / total
@@ -36,7 +37,9 @@ def third_class(rng: Random) -> Question:
 def crossing(rng: Random) -> Question:
     theta1, theta2, b1, b2 = (between(rng, -2, 2) for _ in range(4))
     p = between(rng, 0.6, 0.95, 0.05)
-    w, b, z = theta2 - theta1, b2 - b1, logit(p)
+    w = theta2 - theta1
+    b = b2 - b1
+    z = logit(p)
     if abs(w) < 0.5:
         return crossing(rng)
     x = (z - b) / w
@@ -91,7 +94,8 @@ def least_penalty(rng: Random) -> Question:
 
 
 def matching_c(rng: Random) -> Question:
-    m, strength = between(rng, 40, 400, 10), between(rng, 0.002, 0.03, 0.001)
+    m = between(rng, 40, 400, 10)
+    strength = between(rng, 0.002, 0.03, 0.001)
     softmax_C = 1 / (strength * m)
     C = 2 * softmax_C
     return Question(

@@ -7,12 +7,15 @@ from course_tools.quizzes.question import Question, between
 
 
 def soft_margin(rng: Random) -> Question:
-    w, b, C = between(rng, 0.4, 1.6), between(rng, -1.5, 1.5), between(rng, 1.5, 5, 0.5)
+    w = between(rng, 0.4, 1.6)
+    b = between(rng, -1.5, 1.5)
+    C = between(rng, 1.5, 5, 0.5)
     x1, x2, x3, x4 = (between(rng, -4, 4, 0.5) for _ in range(4))
     z = [w * x + b for x in (x1, x2, x3, x4)]
     margins = [round(y * score, 6) for y, score in zip((1, 1, -1, -1), z)]
     slacks = [max(0, 1 - margin) for margin in margins]
-    penalty, total = w**2 / 2, sum(slacks)
+    penalty = w**2 / 2
+    total = sum(slacks)
     J = penalty + C * total
     return Question(
         "The price of a line",
@@ -38,9 +41,11 @@ def soft_margin(rng: Random) -> Question:
 
 
 def way_to_the_edge(rng: Random) -> Question:
-    w, b = (between(rng, -3, 3, 0.5), between(rng, -3, 3, 0.5)), between(rng, -2, 2, 0.5)
+    w = (between(rng, -3, 3, 0.5), between(rng, -3, 3, 0.5))
+    b = between(rng, -2, 2, 0.5)
     x = (rng.randint(-3, 3), rng.randint(-3, 3))
-    z, length = w[0] * x[0] + w[1] * x[1] + b, hypot(*w)
+    z = w[0] * x[0] + w[1] * x[1] + b
+    length = hypot(*w)
     slack = 1 + z
     way = slack / length
     return Question(
@@ -67,10 +72,12 @@ def way_to_the_edge(rng: Random) -> Question:
 def lower_bound(rng: Random) -> Question:
     x1, x2, x3 = ((rng.randint(-2, 3), rng.randint(-2, 3)) for _ in range(3))
     alpha1, alpha2 = between(rng, 0.1, 0.6), between(rng, 0.1, 0.6)
-    C, alpha3 = between(rng, 2, 5, 1), alpha1 + alpha2
+    C = between(rng, 2, 5, 1)
+    alpha3 = alpha1 + alpha2
     v = [alpha1 * a + alpha2 * b - alpha3 * c for a, b, c in zip(x1, x2, x3)]
     unsigned = [alpha1 * a + alpha2 * b + alpha3 * c for a, b, c in zip(x1, x2, x3)]
-    total, square = 2 * alpha3, hypot(*v) ** 2
+    total = 2 * alpha3
+    square = hypot(*v) ** 2
     D = total - square / 2
     return Question(
         "A floor under the objective",
@@ -97,7 +104,8 @@ def lower_bound(rng: Random) -> Question:
 
 def kernel_score(rng: Random) -> Question:
     x1, x2, x = ((rng.randint(-2, 2), rng.randint(-2, 2)) for _ in range(3))
-    alpha, gamma = between(rng, 1.2, 4), between(rng, 0.1, 0.5, 0.05)
+    alpha = between(rng, 1.2, 4)
+    gamma = between(rng, 0.1, 0.5, 0.05)
     b = between(rng, -0.9, 0.9)
     square1, square2 = dist(x, x1) ** 2, dist(x, x2) ** 2
     K1, K2 = exp(-gamma * square1), exp(-gamma * square2)

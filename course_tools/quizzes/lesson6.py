@@ -7,11 +7,16 @@ from course_tools.quizzes.question import Question, between
 
 
 def weighted_objective(rng: Random) -> Question:
-    rare, common = between(rng, 10, 40, 5), between(rng, 100, 300, 20)
-    C, length = between(rng, 0.2, 0.8), between(rng, 1.2, 3)
-    rare_slack, common_slack = between(rng, 2, 6, 0.5), between(rng, 7, 20, 0.5)
-    m, penalty = rare + common, length**2 / 2
-    C_rare, C_common = C * m / (2 * rare), C * m / (2 * common)
+    rare = between(rng, 10, 40, 5)
+    common = between(rng, 100, 300, 20)
+    C = between(rng, 0.2, 0.8)
+    length = between(rng, 1.2, 3)
+    rare_slack = between(rng, 2, 6, 0.5)
+    common_slack = between(rng, 7, 20, 0.5)
+    m = rare + common
+    penalty = length**2 / 2
+    C_rare = C * m / (2 * rare)
+    C_common = C * m / (2 * common)
     J = penalty + C_rare * rare_slack + C_common * common_slack
     return Question(
         "Balanced prices",
@@ -41,8 +46,10 @@ def weighted_objective(rng: Random) -> Question:
 
 
 def last_multiplier(rng: Random) -> Question:
-    C_common, C_rare = between(rng, 0.6, 2), between(rng, 3, 9)
-    full_rare, free = rng.randint(2, 5), between(rng, 0.2, 2.8, 0.05)
+    C_common = between(rng, 0.6, 2)
+    C_rare = between(rng, 3, 9)
+    full_rare = rng.randint(2, 5)
+    free = between(rng, 0.2, 2.8, 0.05)
     total = full_rare * C_rare + free
     full_common = int(total / C_common)
     alpha = total - full_common * C_common
@@ -68,9 +75,14 @@ def last_multiplier(rng: Random) -> Question:
 
 
 def weighted_boundary(rng: Random) -> Question:
-    rare, common = between(rng, 20, 80, 10), between(rng, 600, 2000, 100)
-    d, C_common, C_rare = between(rng, 1.5, 3.5), between(rng, 2, 4, 1), between(rng, 5, 30, 1)
-    t, z, prior = C_common / (C_common + C_rare), log(C_common / C_rare), log(rare / common)
+    rare = between(rng, 20, 80, 10)
+    common = between(rng, 600, 2000, 100)
+    d = between(rng, 1.5, 3.5)
+    C_common = between(rng, 2, 4, 1)
+    C_rare = between(rng, 5, 30, 1)
+    t = C_common / (C_common + C_rare)
+    z = log(C_common / C_rare)
+    prior = log(rare / common)
     x = (z - prior) / d
     return Question(
         "Where the weights put the boundary",
@@ -94,8 +106,11 @@ def weighted_boundary(rng: Random) -> Question:
 
 def highest_flat_price(rng: Random) -> Question:
     common = sorted(rng.sample(range(-9, 10), rng.randint(7, 8)))
-    m_rare, s, C_common = rng.randint(2, 3), rng.randint(3, 5), between(rng, 0.2, 3)
-    top, m_common = common[-s:], len(common)
+    m_rare = rng.randint(2, 3)
+    s = rng.randint(3, 5)
+    C_common = between(rng, 0.2, 3)
+    top = common[-s:]
+    m_common = len(common)
     mean = sum(top) / s
     rare = rng.sample(range(-2, 10), m_rare - 1)
     rare = sorted([*rare, round(m_rare * mean) - sum(rare)])

@@ -77,7 +77,8 @@ def draw(recipe: Recipe, seed: str) -> Question:
 def between(rng: Random, low: float, high: float, step: float = 0.1) -> float:
     """A multiple of `step`. It is never 0 or ±1, which would hide a forgotten term or factor."""
     multiples = range(round(low / step), round(high / step) + 1)
-    return rng.choice([x for n in multiples if abs(x := round(n * step, 6)) not in (0, 1)])
+    values = [round(n * step, 6) for n in multiples]
+    return rng.choice([value for value in values if abs(value) not in (0, 1)])
 
 
 def written(value: Any) -> str:

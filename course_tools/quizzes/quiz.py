@@ -33,8 +33,8 @@ class Item:
         return f"quiz-{self.lesson}-{self.variable.replace('_', '-')}"
 
     @property
-    def heading(self) -> str:
-        return f"## {self.number}. {self.question.title}"
+    def wording(self) -> str:
+        return f"## {self.number}. {self.question.title}\n\n{self.question.text}"
 
     @property
     def section(self) -> Section:
@@ -46,8 +46,8 @@ def items(lessons: Sequence[int], seed: str) -> list[Item]:
         raise CourseError(
             f"There are no quiz questions on lesson {unknown[0]}. Choose from 1 to {max(RECIPES)}."
         )
-    recipes = [(lesson, recipe) for lesson in sorted(set(lessons)) for recipe in RECIPES[lesson]]
-    return [
-        Item(number, lesson, recipe.__name__, draw(recipe, seed))
-        for number, (lesson, recipe) in enumerate(recipes, 1)
-    ]
+    quiz: list[Item] = []
+    for lesson in sorted(set(lessons)):
+        for recipe in RECIPES[lesson]:
+            quiz.append(Item(len(quiz) + 1, lesson, recipe.__name__, draw(recipe, seed)))
+    return quiz

@@ -7,7 +7,6 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from course_tools.exercises.judging.calls import Raised, guarded, parameter_name
 from course_tools.exercises.judging.compare import (
     difference,
     is_reordered,
@@ -15,11 +14,12 @@ from course_tools.exercises.judging.compare import (
     read_ratio,
     show,
 )
+from course_tools.exercises.judging.guarded_calls import Raised, guarded, parameter_name
 from course_tools.exercises.judging.verdict import NotTried, Wrong
 
 # The same inputs every time: a verdict never changes unless the answer does.
 _SEED = 0
-_NEAR = 1e-3
+_NEAR = 1e-3  # A function that is off by less has probably rounded something.
 
 OTHER_ORDER = "It has the right numbers, in the wrong order."
 
@@ -160,10 +160,11 @@ class Function:
     def _example(self, case: tuple[Any, ...], result: Any, expected: Any) -> str:
         rows = [(parameter_name(self.right, i), argument) for i, argument in enumerate(case)]
         rows += [("returned", result), ("expected", expected)]
-        return "\n".join(
-            f"{label}: " + show(value).replace("\n", "\n" + " " * (len(label) + 2))
-            for label, value in rows
-        )
+        lines = []
+        for label, value in rows:
+            margin = " " * len(f"{label}: ")
+            lines.append(f"{label}: " + show(value).replace("\n", "\n" + margin))
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)

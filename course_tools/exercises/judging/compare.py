@@ -55,14 +55,16 @@ def difference(got: Any, expected: Any, tolerance: float) -> str | None:
     if isinstance(expected, dict):
         if not isinstance(got, dict) or got.keys() != expected.keys():
             return "It should be a dict with the keys that the exercise names."
-        got, expected = [got[key] for key in expected], tuple(expected.values())
+        got = [got[key] for key in expected]
+        expected = tuple(expected.values())
     if isinstance(expected, tuple):
         items = list(got) if np.iterable(got) and not isinstance(got, str | dict) else [got]
         if len(items) != len(expected):
             return f"It should have {len(expected)} items, and has {len(items)}."
-        return next(
-            filter(None, (difference(*pair, tolerance) for pair in zip(items, expected))), None
-        )
+        for item, expected_item in zip(items, expected):
+            if fault := difference(item, expected_item, tolerance):
+                return fault
+        return None
     try:
         agree = _arrays_agree(got, np.asarray(expected), tolerance)
     except Wrong as wrong:
@@ -89,7 +91,8 @@ def is_rounded(got: Any, expected: Any, tolerance: float) -> bool:
     to_two = has_decimals(2) & (gap < 0.005 + _NOISE)
     cut_off = has_decimals(2) & (gap < 0.01 - _NOISE) & (abs(array) < abs(exact))
     right = np.isclose(array, exact, rtol=tolerance, atol=tolerance)
-    return bool(np.all(right | ((to_one | to_two | cut_off) & ~has_decimals(0))))
+    rounded = (to_one | to_two | cut_off) & ~has_decimals(0)
+    return bool(np.all(right | rounded))
 
 
 def is_reordered(got: Any, expected: Any, tolerance: float) -> bool:
@@ -114,8 +117,10 @@ def _arrays_agree(got: Any, expected: Array, tolerance: float) -> bool:
     if expected.dtype.kind not in "biuf":
         return bool(np.all(_shaped(got, object, expected.shape) == expected))
     # A known mistake may itself produce NaN, and then NaN is what identifies it.
-    finite = np.isfinite(expected).all()
-    array = numbers(got, expected.shape) if finite else _shaped(got, float, expected.shape)
+    if np.isfinite(expected).all():
+        array = numbers(got, expected.shape)
+    else:
+        array = _shaped(got, float, expected.shape)
     return np.allclose(array, expected, rtol=tolerance, atol=tolerance, equal_nan=True)
 
 

@@ -48,7 +48,7 @@ class Construct:
         X, y = self._points(value)
         if not len(y):
             raise NotTried(f"`{self.name}` has no points. Place some. {_PASTE}")
-        if self.start and all(map(np.array_equal, (X, y), self._points(self.start))):
+        if self._is_start(X, y):
             raise NotTried(f"`{self.name}` is the points as they were handed out. Change them.")
         if (used := set(y.tolist())) != set(self.labels):
             wanted = ", ".join(f"`{label!r}`" for label in self.labels)
@@ -61,6 +61,12 @@ class Construct:
                 which = f"Condition {number} of {len(self.conditions)} fails."
                 raise Wrong(f"{which} {condition.message}", condition.found(X, y))
         return ""
+
+    def _is_start(self, X: Array, y: Array) -> bool:
+        if not self.start:
+            return False
+        start_X, start_y = self._points(self.start)
+        return np.array_equal(X, start_X) and np.array_equal(y, start_y)
 
     def _points(self, value: Any) -> tuple[Array, Array]:
         if isinstance(value, Playground):

@@ -63,13 +63,17 @@ class Exercise:
 
         A `Verdict` in the namespace stands for an answer that cannot be judged.
         """
-        verdicts = {answer.name: _judge(answer, namespace) for answer in self.answers}
-        done = " ".join(f"`{name}` is right." for name, v in verdicts.items() if v.status == RIGHT)
+        verdicts = []
+        praise = []
+        for answer in self.answers:
+            verdicts.append(_judge(answer, namespace))
+            if verdicts[-1].status == RIGHT:
+                praise.append(f"`{answer.name}` is right.")
         for status in (WRONG, NOT_RUN, NOT_TRIED, NOT_JUDGED):
-            for verdict in verdicts.values():
+            for verdict in verdicts:
                 if verdict.status == status:
-                    return Verdict(status, f"{verdict.message} {done}".strip(), verdict.detail)
-        return Verdict(RIGHT, " ".join(v.message for v in verdicts.values() if v.message))
+                    return Verdict(status, " ".join([verdict.message, *praise]), verdict.detail)
+        return Verdict(RIGHT, " ".join(verdict.message for verdict in verdicts if verdict.message))
 
     def _with_right(self, answer: Any, solved: Mapping[str, Any]) -> Answer:
         if not hasattr(answer, "right") or answer.right is not None:
@@ -96,7 +100,10 @@ class OpenTask:
 
     @property
     def solution(self) -> str:
-        rows = [f"- **{n} point{'s' * (n != 1)}.** {earned_by}" for n, earned_by in self.rubric]
+        rows = []
+        for points, earned_by in self.rubric:
+            unit = "point" if points == 1 else "points"
+            rows.append(f"- **{points} {unit}.** {earned_by}")
         rubric = "\n".join([f"**Rubric, out of {self.points}**", "", *rows])
         return f"**A model answer**\n\n{cleandoc(self.model_answer)}\n\n{rubric}"
 
@@ -114,10 +121,10 @@ def question(
     """A multiple-choice question. Its worked solution is made from `choice`, `right` and all."""
     if choice.right not in choice.options:
         raise ValueError(f"The question {id} needs `right=`, with one of its options.")
-    options = [
-        f"- **({option}) is {'right' if option == choice.right else 'wrong'}.** {why}"
-        for option, why in choice.options.items()
-    ]
+    options = []
+    for option, why in choice.options.items():
+        verdict = "right" if option == choice.right else "wrong"
+        options.append(f"- **({option}) is {verdict}.** {why}")
     code = f'```python\n{choice.name} = "{choice.right}"\n```'
     solution = "\n".join([*options, "", code])
     return Exercise(id, title, [choice], [hint], solution, points=1, section=section)

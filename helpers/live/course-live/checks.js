@@ -1,5 +1,5 @@
 // A kernel never hears of a cell that is edited or emptied and not run, so a check is sent the code
-// on the screen. course_tools/exercises/judging/runs.py compares it with the code that ran.
+// on the screen. course_tools/exercises/judging/cell_runs.py compares it with the code that ran.
 const SET_UP = "from course_tools.exercises import";
 const ASKS = /\b(check|progress)\(/;
 

@@ -67,7 +67,7 @@ def test_hidden_tests_stay_off_the_page_and_visible_ones_on_it(master):
 
 @pytest.mark.parametrize("marker", ["### BEGIN HIDDEN TESTS", "=== BEGIN MARK SCHEME ==="])
 def test_a_master_among_the_student_copies_is_refused(marker):
-    with pytest.raises(CourseError, match=r"99_mine.ipynb holds BEGIN .* notebooks/solutions/"):
+    with pytest.raises(CourseError, match=r"99_mine.ipynb holds .* notebooks/solutions/"):
         on_page(new_notebook(cells=[new_markdown_cell(marker)]))
 
 

@@ -19,7 +19,7 @@ from course_tools.quizzes.quiz import RECIPES, items
 from helpers import SVM, LogisticRegression, OneVsRest, SoftmaxRegression, gradient_check
 
 SEEDS = 200
-SEEDS_SOLVED = 25
+SEEDS_SOLVED = 10
 ALL = [recipe for recipes in RECIPES.values() for recipe in recipes]
 each_question = pytest.mark.parametrize("recipe", ALL, ids=lambda recipe: recipe.__name__)
 

@@ -73,7 +73,7 @@ def test_students_get_no_seed_no_answer_and_no_help(made):
     assert "blue &lt;tram&gt;" in key
     for item in QUIZ:
         answer = f"{abs(item.question.right):.4f}"
-        for secret in ["blue", answer, item.question.mistakes[0][1][:15].partition("'")[0]]:
+        for secret in ["tram", answer, item.question.mistakes[0][1][:15].partition("'")[0]]:
             assert secret in key and secret not in copy + paper
         assert item.question.text in code
 

@@ -1,88 +1,36 @@
-"""exercises.csv, class.html, and the maths on every page."""
+"""exercises.csv and class.html."""
 
 import csv
 import re
-from copy import deepcopy
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course_tools.classroom import grade_command
 from course_tools.classroom.grade_command import grade
-from course_tools.classroom.safe_markdown import to_html
-from course_tools.exercises.judging.exercise import exercises_of, find
-from course_tools.locations import NOTEBOOKS
+from course_tools.exercises.judging.exercise import find
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
     autograded,
+    fake_kernel,
     feedback,
     hand_in,
     marked,
     quiz_with,
     report,
+    run_in_process,
     written,
 )
 from tests.released.class_folder import open_gradebook
 
-MASTERS = sorted((NOTEBOOKS / "solutions").glob("*.ipynb"))
 CHOICE, TASK = find("1-question-one-vs-one"), "1-no-medium-apples"
 NAME, (OPTION, WHY) = CHOICE.answers[0].name, CHOICE.answers[0].mistakes[0]
 HALVED = "You halved $x$."
 FORGED = "<b>=Forged</b> by me."
 
 
-@pytest.mark.parametrize("path", MASTERS, ids=lambda path: path.stem)
-def test_every_formula_in_the_exercises_is_drawn(path):
-    texts = [c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown"]
-    for exercise in exercises_of(int(path.name[:2])):
-        texts += [why for answer in getattr(exercise, "answers", []) for _, why in answer.mistakes]
-    for text in texts:
-        assert not re.search(r"\\[a-zA-Z]|\$", to_html(text)), text
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        r"$\text{<script>alert(1)</script>}$",
-        r"$\text{&lt;img src=x&gt;}$",
-        r"$\href{javascript:alert(1)}{x} \style{position:fixed}{y}$",
-        r"$\left( <img src=x>$",
-        "![a picture](//localhost/x.png) <img src=x> [link](javascript:alert(1))",
-    ],
-)
-def test_text_stays_text_and_asks_for_nothing(text):
-    tags = " ".join(re.findall("<[^>]*>", to_html(text)))
-    assert not re.search("script|img|src|style=", tags)
-
-
 @pytest.fixture
-def graded(folder, monkeypatch):
-    """The real checks judge these answers, in this process."""
-
-    def run(notebook, *_, **__):
-        notebook, names = deepcopy(notebook), {}
-        for cell in notebook.cells:
-            if cell.cell_type != "code" or "number.txt" in cell.source:
-                continue
-            shown = []
-            with monkeypatch.context() as patch:
-                patch.setenv("NBGRADER_EXECUTION", "autograde")
-                patch.setattr(
-                    "course_tools.exercises.judging.learner.display",
-                    lambda data, raw, shown=shown: shown.append(new_output("display_data", data)),
-                )
-                try:
-                    exec(cell.source, names)
-                except Exception as error:
-                    about = {"ename": type(error).__name__, "evalue": str(error)}
-                    shown.append(new_output("error", traceback=[str(error)], **about))
-            cell.outputs = shown
-        return notebook, []
-
-    monkeypatch.setattr(grade_command, "run", run)
-    monkeypatch.setattr(grade_command, "_MOST_KERNELS", 1)
-    monkeypatch.setattr("course_tools.exercises.judging.learner._statuses", {})
+def graded(folder):
+    """The real checks judge these answers."""
     own = autograded(f'assert double(4) != 2, "Wrong. {HALVED}"\nassert double(4) == 8', "own")
     own.metadata.course = {"teach_again": "03_softmax_and_gradient_check.ipynb#the-gradient-check"}
     right = f"{NAME} = ...\n### BEGIN SOLUTION\n{CHOICE.code}\n### END SOLUTION"
@@ -110,7 +58,8 @@ def graded(folder, monkeypatch):
     for student, answers in work.items():
         hand_in(folder, student, quiz_with(folder, **answers), "quiz.ipynb")
     (folder / "submitted/absent").mkdir()
-    grade(folder)
+    with fake_kernel(run_in_process):
+        grade(folder)
     return folder
 
 

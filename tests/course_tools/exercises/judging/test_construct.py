@@ -1,4 +1,4 @@
-"""The construct kind of answer, on the example in docs/playground.md."""
+"""The construct kind of answer, and the examples in docs/authoring.md."""
 
 import re
 
@@ -10,21 +10,23 @@ from course_tools.locations import ROOT
 from helpers.playground import Playground
 from helpers.playground.scene import scene
 
-PAGE = (ROOT / "docs/playground.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/authoring.md").read_text(encoding="utf-8")
 EXAMPLE = {}
-exec(re.search(r"^````python\n(.*?)^````", PAGE, re.DOTALL | re.MULTILINE)[1], EXAMPLE)
+for block in re.findall(r"^````python\n(.*?)^````", PAGE, re.DOTALL | re.MULTILINE):
+    exec(block, EXAMPLE)
 EXERCISE, START = EXAMPLE["exercise"], EXAMPLE["START"]
 SURROUNDED = [[-2, -1], [2, -1], [0, 2], [3, 3], [-3, 2], [0.1, 0.2]], [0, 0, 0, 0, 0, 1]
 
 
-def judged(code):
+def judged(code, exercise=EXERCISE):
     namespace = {}
     exec(code, namespace)
-    return EXERCISE.judge(namespace)
+    return exercise.judge(namespace)
 
 
-def test_the_worked_solution_is_right():
-    assert judged(EXERCISE.code).status == RIGHT
+@pytest.mark.parametrize("name", ["odds", "exercise"])
+def test_the_worked_solution_of_each_example_is_right(name):
+    assert judged(EXAMPLE[name].code, EXAMPLE[name]).status == RIGHT
 
 
 def test_the_code_that_a_playground_gives_is_an_answer():

@@ -1,6 +1,5 @@
 """The four functions that a learner calls, and how their feedback looks."""
 
-import re
 import sys
 from collections.abc import Mapping
 from numbers import Integral
@@ -8,10 +7,10 @@ from typing import Any
 
 from IPython.display import display
 
+from course_tools.exercises.judging.cell_runs import Run, is_grading, kernel_runs
 from course_tools.exercises.judging.compare import show_briefly
 from course_tools.exercises.judging.exercise import UnknownExercise, exercises_of, find, is_blank
-from course_tools.exercises.judging.runs import Run, followed, is_grading
-from course_tools.exercises.judging.verdict import BY_HAND, NOT_JUDGED, RIGHT, WRONG
+from course_tools.exercises.judging.verdict import BY_HAND, NOT_JUDGED, RIGHT, WRONG, Verdict
 
 _MARKS = {RIGHT: "✓", WRONG: "✗", BY_HAND: "✎", NOT_JUDGED: "?"}
 _CHANGED = "Changed since its check"
@@ -19,7 +18,7 @@ _CHANGED = "Changed since its check"
 _statuses: dict[str, str] = {}
 _origins: dict[str, dict[str, Run]] = {}  # for each exercise, the runs whose values were judged
 
-followed()  # from the notebook's first cell on, so before any answer
+kernel_runs()  # Follow them from the notebook's first cell on, so before any answer
 
 
 class NoPoints(AssertionError):
@@ -41,21 +40,20 @@ def check(exercise: str) -> None:
             raise
         print(unknown)
         return
-    namespace, runs = sys._getframe(1).f_globals, followed()
-    names = [answer.name for answer in getattr(found, "answers", [])]
-    objections = {name: why for name in names if (why := runs.objection(name, exercise))}
-    given = {name: namespace[name] for name in names if name in namespace.keys() - objections}
+    # `check("id")` is all that a learner types, so their variables come from the calling cell.
+    namespace = sys._getframe(1).f_globals
+    runs = kernel_runs()
+    given = {}
+    objections = {}
+    for answer in getattr(found, "answers", []):
+        if objection := runs.objection(answer.name, exercise):
+            objections[answer.name] = objection
+        elif answer.name in namespace:
+            given[answer.name] = namespace[answer.name]
     verdict = found.judge(given | objections)
     _statuses[exercise] = verdict.status
     _origins[exercise] = {name: run for name in given if (run := runs.origin(name))}
-    paragraphs = [f"**{_marked(verdict.status)}.** {verdict.message}".strip()]
-    if details := [text for text in (_judged(given, verdict.status), verdict.detail) if text]:
-        paragraphs.append(as_text("\n\n".join(details)))
-    if verdict.status in (RIGHT, NOT_JUDGED):
-        paragraphs.append(f'To compare methods, run `solution("{exercise}")` in a new cell.')
-    else:
-        paragraphs.append(f'For help, run `hint("{exercise}")` in a new cell.')
-    _show(*paragraphs)
+    _show_verdict(exercise, verdict, given)
     if verdict.status not in (RIGHT, BY_HAND) and is_grading():
         raise NoPoints(f"No points: {verdict.status.lower()}.")
 
@@ -70,12 +68,12 @@ def hint(exercise: str, number: int = 1) -> None:
     if not isinstance(number, Integral) or number < 1:
         print(f'Hints are numbered from 1, as in hint("{exercise}", 1).')
         return
-    _show(
-        *(f"**Hint {n} of {len(hints)}.** {text}" for n, text in enumerate(hints[:number], 1)),
-        f'For the next hint, run `hint("{exercise}", {number + 1})`.'
-        if number < len(hints)
-        else f'There are no more hints. `solution("{exercise}")` shows the worked solution.',
-    )
+    paragraphs = [f"**Hint {n} of {len(hints)}.** {text}" for n, text in enumerate(hints, 1)]
+    if number < len(hints):
+        ending = f'For the next hint, run `hint("{exercise}", {number + 1})`.'
+    else:
+        ending = f'There are no more hints. `solution("{exercise}")` shows the worked solution.'
+    _show(*paragraphs[:number], ending)
 
 
 def solution(exercise: str) -> None:
@@ -114,7 +112,19 @@ def progress(lesson: int) -> None:
     _show(*paragraphs, "\n".join(table))
 
 
-def _judged(given: Mapping[str, Any], status: str) -> str:
+def _show_verdict(exercise: str, verdict: Verdict, given: Mapping[str, Any]) -> None:
+    paragraphs = [f"**{_marked(verdict.status)}.** {verdict.message}".strip()]
+    details = [text for text in (_values_judged(given, verdict.status), verdict.detail) if text]
+    if details:
+        paragraphs.append(_code_block("\n\n".join(details)))
+    if verdict.status in (RIGHT, NOT_JUDGED):
+        paragraphs.append(f'To compare methods, run `solution("{exercise}")` in a new cell.')
+    else:
+        paragraphs.append(f'For help, run `hint("{exercise}")` in a new cell.')
+    _show(*paragraphs)
+
+
+def _values_judged(given: Mapping[str, Any], status: str) -> str:
     """The values that a verdict is about, as the kernel has them."""
     lines = []
     for name, value in given.items():
@@ -127,7 +137,7 @@ def _judged(given: Mapping[str, Any], status: str) -> str:
 
 
 def _present_status(exercise: str) -> str:
-    runs = followed()
+    runs = kernel_runs()
     if all(runs.still_stands(name, run) for name, run in _origins.get(exercise, {}).items()):
         return _statuses[exercise]
     return _CHANGED
@@ -137,9 +147,11 @@ def _marked(status: str) -> str:
     return f"{_MARKS.get(status, '○')} {status}"
 
 
-def as_text(text: str) -> str:
+def _code_block(text: str) -> str:
     """A code block whose fence is longer than any in `text`, which therefore cannot close it."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = "```"
+    while fence in text:
+        fence += "`"
     return f"{fence}text\n{text}\n{fence}"
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from course_tools.exercises.judging.names import names_set, place_of
+from course_tools.exercises.judging.names_set import names_set, place_of
 from course_tools.exercises.judging.verdict import NOT_RUN, Verdict
 
 _RATIO = re.compile(r"^\w+ *= *[\d.]+ *: *[\d.]+", re.MULTILINE)
@@ -32,6 +32,8 @@ class Run:
 
 
 class Runs:
+    """Which run last set each variable. IPython calls `start` and `finish` round each cell."""
+
     def __init__(self) -> None:
         self._set_by: dict[str, Run] = {}
         self._not_set_by: dict[str, Run] = {}  # a later run, which should have set it again
@@ -72,7 +74,8 @@ class Runs:
         request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
         about = request.get("metadata") or {}
         for run in self._set_by.values():
-            run.is_deleted |= run.cell in about.get("deletedCells", [])
+            if run.cell in about.get("deletedCells", []):
+                run.is_deleted = True
         # The course's JupyterLab extension sends this, from course-live/checks.js.
         screen = about.get("course_code")
         self._on_screen = None if screen is None else {source.strip() for source in screen}
@@ -81,20 +84,24 @@ class Runs:
             code = shell.transform_cell(code)
         # JupyterLite rewrites `raw_cell`, and passes no `cell_id`.
         source = request.get("content", {}).get("code", info.raw_cell).strip()
-        self._running = Run(source, code, info.cell_id or about.get("cellId"), _answer_to(about))
+        cell = info.cell_id or about.get("cellId")
+        self._running = Run(source, code, cell, _answer_to(about))
         self._before = dict(shell.user_ns)
 
     def finish(self, result: Any) -> None:
-        run, before = self._running, self._before
-        self._running, self._before = None, {}
+        run = self._running
+        before = self._before
+        self._running = None
+        self._before = {}
         if run is None or result is None:  # The cell began before these hooks, or was cancelled.
             return
         shell: Any = get_ipython()
         namespace = shell.user_ns
         written = names_set(run.code)
         changed = {name for name in namespace if before.get(name, ...) is not namespace[name]}
-        missed = set()
-        if (error := result.error_before_exec or result.error_in_exec) is not None:
+        missed = set()  # the names that this run should have set, and did not
+        error = result.error_before_exec or result.error_in_exec
+        if error is not None:
             run.error = f"{type(error).__name__}: {error}"
             missed = names_set(run.code, after=place_of(error))
         if is_grading():  # Each cell runs once, so a value is never from an older version of it.
@@ -115,7 +122,7 @@ class Runs:
         return run.source in self._on_screen
 
 
-def followed() -> Runs:
+def kernel_runs() -> Runs:
     """The kernel's runs, from the first call on. Outside IPython there are none."""
     shell: Any = get_ipython()
     if shell is None:

@@ -15,8 +15,11 @@ def names_set(code: str, after: tuple[int, int] = (0, 0)) -> set[str]:
         statements = ast.parse(code).body
     except (SyntaxError, ValueError):
         return {function or variable for function, variable in _LOOKS_SET.findall(code)}
-    statements = [s for s in statements if (s.end_lineno, s.end_col_offset) > after]
-    return {name for statement in statements for name in _bound(statement)}
+    names: set[str] = set()
+    for statement in statements:
+        if (statement.end_lineno, statement.end_col_offset) > after:
+            names.update(_bound(statement))
+    return names
 
 
 def _bound(node: ast.AST) -> Iterator[str]:

@@ -10,7 +10,7 @@ from nbconvert.filters import markdown2html
 
 from course_tools import exercises
 from course_tools.exercises import hint, progress, solution
-from course_tools.exercises.judging import learner
+from course_tools.exercises.judging import feedback
 from course_tools.exercises.judging.answers import Function, Property, Value
 from course_tools.exercises.judging.compare import difference, numbers
 from course_tools.exercises.judging.exercise import Exercise, find
@@ -25,9 +25,9 @@ RIGHT_THIRD = "third = lambda x: x / 3"
 @pytest.fixture(autouse=True)
 def shown(monkeypatch, toy_lesson):
     pages = []
-    monkeypatch.setattr(learner, "display", lambda data, raw: pages.append(data["text/markdown"]))
-    monkeypatch.setattr(learner, "_statuses", {})
-    monkeypatch.setattr(learner, "_origins", {})
+    monkeypatch.setattr(feedback, "display", lambda data, raw: pages.append(data["text/markdown"]))
+    monkeypatch.setattr(feedback, "_statuses", {})
+    monkeypatch.setattr(feedback, "_origins", {})
     return pages
 
 

@@ -1,11 +1,10 @@
 """A quiz as a master. Its tests use nothing of the course, so no release can change a mark."""
 
-from typing import Any
-
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_tools.authoring.masters import BEGIN, END
+from course_tools.authoring.masters import BEGIN, END, label
+from course_tools.authoring.refresh import METADATA
 from course_tools.classroom.returning.embargo import WORKED_ANSWER
 from course_tools.quizzes.question import TOLERANCE, written
 from course_tools.quizzes.quiz import RULES, Item
@@ -35,32 +34,36 @@ assert {right}, "Wrong."
 def master(name: str, quiz: list[Item]) -> NotebookNode:
     cells = [new_markdown_cell(f"# {name}\n\n{RULES}\n\n{_HOW}")]
     for item in quiz:
-        variable, question = item.variable, item.question
-        answer = f"{variable} = ...\n{BEGIN}\n{variable} = {written(question.right)}\n{END}"
-        test = _TEST.format(
-            variable=variable,
+        cells += [new_markdown_cell(item.wording), _answer_cell(item), _test_cell(item)]
+    return new_notebook(cells=cells, metadata={"kernelspec": METADATA["kernelspec"]})
+
+
+def _answer_cell(item: Item) -> NotebookNode:
+    solved = f"{item.variable} = {written(item.question.right)}"
+    cell = new_code_cell(f"{item.variable} = ...\n{BEGIN}\n{solved}\n{END}")
+    label(cell, f"{item.id}-answer", solution=True)
+    return cell
+
+
+def _test_cell(item: Item) -> NotebookNode:
+    question = item.question
+    mistakes = []
+    for value, why in question.mistakes:
+        message = f"Wrong. {why}"
+        mistakes.append(f"assert not {_near(value)}, {message!r}")
+    cell = new_code_cell(
+        _TEST.format(
+            variable=item.variable,
             working=f"{WORKED_ANSWER} {question.working}",
-            mistakes="\n".join(
-                f"assert not {_near(value)}, {f'Wrong. {why}'!r}"
-                for value, why in question.mistakes
-            ),
+            mistakes="\n".join(mistakes),
             right=_near(question.right),
         )
-        cells += [
-            new_markdown_cell(f"{item.heading}\n\n{question.text}"),
-            new_code_cell(answer, metadata=_roles(f"{item.id}-answer", solution=True)),
-            new_code_cell(test, metadata=_roles(item.id, grade=True, locked=True, points=1)),
-        ]
-        cells[-1].metadata.course = {"teach_again": item.section.link, "title": question.title}
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    return new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    )
+    label(cell, item.id, grade=True, locked=True, points=1)
+    cell.metadata.course = {"teach_again": item.section.link, "title": question.title}
+    return cell
 
 
 def _near(value: float) -> str:
     reach = TOLERANCE + 1e-6  # Rounding the ends must not shut out an answer that is just within.
     return f"{value - reach:.6f} <= given <= {value + reach:.6f}"
-
-
-def _roles(id: str, **roles: Any) -> dict[str, Any]:
-    plain = {"grade": False, "locked": False, "solution": False, "task": False}
-    return {"nbgrader": {**plain, **roles, "grade_id": id, "schema_version": 3}}

@@ -1,0 +1,3 @@
+from tests.course_tools.exercises.conftest import toy_lesson
+
+__all__ = ["toy_lesson"]
