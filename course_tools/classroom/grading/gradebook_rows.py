@@ -7,7 +7,7 @@ that lacks some of its rows.
 """
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from nbgrader import api
@@ -17,7 +17,13 @@ from sqlalchemy.orm import Session, selectinload
 
 from course_tools.classroom.folder.sources import Source, marked_cells
 
-_ROLES = {api.GradeCell: is_grade, api.SolutionCell: is_solution, api.TaskCell: is_task}
+# Each table of cells, and which of a master's marked cells it lists.
+_CELL_TABLES: dict[Any, Callable[[Any], bool]] = {
+    api.GradeCell: is_grade,
+    api.SolutionCell: is_solution,
+    api.TaskCell: is_task,
+    api.SourceCell: lambda cell: True,
+}
 
 
 def entries(db: Session, assignment: str) -> dict[str, api.SubmittedAssignment]:
@@ -40,7 +46,9 @@ def points(grade: api.Grade) -> float:
 
 
 def is_whole(entry: api.SubmittedAssignment) -> bool:
-    return {sheet.notebook for sheet in entry.notebooks} == set(entry.assignment.notebooks) and all(
+    if {sheet.notebook for sheet in entry.notebooks} != set(entry.assignment.notebooks):
+        return False
+    return all(
         {row.cell_id for row in rows} == cells
         for sheet in entry.notebooks
         for _, rows, cells in _rows(sheet)
@@ -52,7 +60,7 @@ def register(db: Session, sources: list[Source], students: Iterable[str]) -> Non
     name = sources[0].assignment
     assignment = _find_or_add(db, api.Assignment, name=name)
     names = [source.name for source in sources]
-    notebooks = _match(
+    notebooks = _keep_rows(
         db, api.Notebook, assignment.notebooks, "name", names, assignment_id=assignment.id
     )
     for source in sources:
@@ -62,13 +70,17 @@ def register(db: Session, sources: list[Source], students: Iterable[str]) -> Non
         _find_or_add(db, api.SubmittedAssignment, assignment_id=assignment.id, student_id=student)
     ids = [notebook.id for notebook in notebooks.values()]
     for entry in db.query(api.SubmittedAssignment).filter_by(assignment_id=assignment.id).all():
-        _match(
+        _keep_rows(
             db, api.SubmittedNotebook, entry.notebooks, "notebook_id", ids, assignment_id=entry.id
         )
     for entry in entries(db, name).values():
         for sheet in entry.notebooks:
             for table, rows, cells in _rows(sheet):
-                _match(db, table, rows, "cell_id", cells, notebook_id=sheet.id)
+                _keep_rows(db, table, rows, "cell_id", cells, notebook_id=sheet.id)
+    _delete_orphans(db)
+
+
+def _delete_orphans(db: Session) -> None:
     db.flush()
     for table, link, parent in [
         (api.SubmittedNotebook, api.SubmittedNotebook.assignment_id, api.SubmittedAssignment),
@@ -81,28 +93,33 @@ def register(db: Session, sources: list[Source], students: Iterable[str]) -> Non
 def _register_cells(db: Session, notebook: api.Notebook, source: Source) -> None:
     notebook.kernelspec = json.dumps(source.blank.metadata.get("kernelspec", {}))
     cells = marked_cells(source.blank)
-    for table in (*_ROLES, api.SourceCell):
-        wanted = [id for id in cells if table not in _ROLES or _ROLES[table](cells[id])]
-        rows = db.query(table).filter_by(notebook_id=notebook.id).all()
-        for id, row in _match(db, table, rows, "name", wanted, notebook_id=notebook.id).items():
-            cell, marking = cells[id], cells[id].metadata.nbgrader
+    for table, belongs in _CELL_TABLES.items():
+        wanted = [id for id, cell in cells.items() if belongs(cell)]
+        present = db.query(table).filter_by(notebook_id=notebook.id).all()
+        rows = _keep_rows(db, table, present, "name", wanted, notebook_id=notebook.id)
+        for id, row in rows.items():
+            cell = cells[id]
             if table is api.SourceCell:
-                row.cell_type, row.source = cell.cell_type, cell.source
-                row.locked, row.checksum = is_locked(cell), marking.get("checksum")
+                row.cell_type = cell.cell_type
+                row.source = cell.source
+                row.locked = is_locked(cell)
+                row.checksum = cell.metadata.nbgrader.get("checksum")
             elif table is not api.SolutionCell:
-                row.cell_type, row.max_score = cell.cell_type, float(marking.points)
+                row.cell_type = cell.cell_type
+                row.max_score = float(cell.metadata.nbgrader.points)
 
 
 def _rows(sheet: api.SubmittedNotebook) -> list[tuple[type, list[Any], set[str]]]:
     """For marks and for comments: the table, the rows there are, and the cells that need one."""
-    notebook, tasks = sheet.notebook, sheet.notebook.task_cells
+    notebook = sheet.notebook
+    tasks = notebook.task_cells
     return [
         (api.Grade, sheet.grades, {cell.id for cell in notebook.grade_cells + tasks}),
         (api.Comment, sheet.comments, {cell.id for cell in notebook.solution_cells + tasks}),
     ]
 
 
-def _match(
+def _keep_rows(
     db: Session, table: Any, rows: list[Any], key: str, wanted: Collection[str], **parent: str
 ) -> dict[str, Any]:
     """Leave the parent one row of `table` for each wanted value of the column `key`."""
@@ -125,6 +142,7 @@ def _match(
 def _find_or_add(db: Session, table: Any, **columns: str) -> Any:
     row = db.query(table).filter_by(**columns).one_or_none()
     if row is None:
-        db.add(row := table(**columns))
+        row = table(**columns)
+        db.add(row)
         db.flush()
     return row

@@ -1,49 +1,16 @@
-"""Enter due dates, extensions, hand-in times and penalties in nbgrader's columns for them.
+"""Enter due dates, extensions, hand-in times and penalties in nbgrader's columns for them."""
 
-A teacher can write to the same columns. To tell their values from ours, the gradebook's table
-`course_entered` has each value that a run put there, and changes in the same transaction.
-"""
-
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from math import fsum
 from pathlib import Path
-from typing import Any
 
 from nbgrader.api import Assignment, SubmittedAssignment
-from sqlalchemy import inspect, text
-from sqlalchemy.orm import Session
 
 from course_tools.classroom.folder.deadlines import DEADLINES, MINUTE, Deadline, in_utc
 from course_tools.classroom.folder.submitted import LATE_FLAG, TIMESTAMP
+from course_tools.classroom.grading.automatic_entries import AutomaticEntries
 
 _PENALTY = "late_submission_penalty"
-
-
-class Ledger:
-    """What runs have entered, by the row's id and the column's name."""
-
-    def __init__(self, db: Session) -> None:
-        self._db = db
-        self._values: dict[tuple[str, str], str] = {}
-        if inspect(db.connection()).has_table("course_entered"):
-            rows = db.execute(text("SELECT id, name, value FROM course_entered"))
-            self._values = {(id, name): value for id, name, value in rows}
-
-    def by_hand(self, row: Any, column: str) -> bool:
-        value = getattr(row, column)
-        return value is not None and str(value) != self._values.get((row.id, column))
-
-    def enter(self, row: Any, column: str, value: Any) -> None:
-        setattr(row, column, value)
-        if str(value) == self._values.get((row.id, column), "None"):
-            return
-        self._values[row.id, column] = str(value)
-        columns = "id TEXT, name TEXT, value TEXT, PRIMARY KEY (id, name)"
-        self._db.execute(text(f"CREATE TABLE IF NOT EXISTS course_entered ({columns})"))
-        self._db.execute(
-            text("REPLACE INTO course_entered VALUES (:id, :name, :value)"),
-            {"id": row.id, "name": column, "value": str(value)},
-        )
 
 
 def now() -> datetime:
@@ -51,53 +18,68 @@ def now() -> datetime:
 
 
 def due_for(
-    student: str, deadline: Deadline, entry: SubmittedAssignment | None, ledger: Ledger
+    student: str, deadline: Deadline, entry: SubmittedAssignment | None, automatic: AutomaticEntries
 ) -> datetime:
     """The teacher's date for the student, or the system's if that is later."""
-    due = deadline.extensions.get(student, deadline.due)
-    if student not in deadline.extensions and entry and ledger.by_hand(entry, "extension"):
+    due = deadline.due
+    if student in deadline.extensions:
+        due = deadline.extensions[student]
+    elif entry and automatic.is_by_hand(entry, "extension"):
         due += entry.extension
     return max(due, deadline.granted.get(student, due))
 
 
-def has_hand_entries(entry: SubmittedAssignment, deadline: Deadline, ledger: Ledger) -> bool:
+def has_hand_entries(
+    entry: SubmittedAssignment, deadline: Deadline, automatic: AutomaticEntries
+) -> bool:
     """Whether deleting the entry would lose something that the teacher entered."""
-    sheets = entry.notebooks
-    return (
-        ledger.by_hand(entry, "timestamp")
-        or (ledger.by_hand(entry, "extension") and entry.student_id not in deadline.extensions)
-        or any(sheet.flagged or ledger.by_hand(sheet, _PENALTY) for sheet in sheets)
-        or any(g.manual_score is not None or g.extra_credit for s in sheets for g in s.grades)
-        or any(comment.manual_comment for sheet in sheets for comment in sheet.comments)
+    if automatic.is_by_hand(entry, "timestamp"):
+        return True
+    if automatic.is_by_hand(entry, "extension") and entry.student_id not in deadline.extensions:
+        return True
+    return any(
+        sheet.flagged
+        or automatic.is_by_hand(sheet, _PENALTY)
+        or any(grade.manual_score is not None or grade.extra_credit for grade in sheet.grades)
+        or any(comment.manual_comment for comment in sheet.comments)
+        for sheet in entry.notebooks
     )
 
 
-def enter_dates(assignment: Assignment, deadline: Deadline | None, ledger: Ledger) -> list[str]:
+def enter_dates(
+    assignment: Assignment, deadline: Deadline | None, automatic: AutomaticEntries
+) -> list[str]:
     """The file's dates win over any entered by hand. Returns a line for each such one."""
-    extensions = {}
-    for entry in assignment.submissions:
-        id = entry.student_id
-        if deadline and (id in deadline.extensions or id in deadline.granted):
-            extra = due_for(id, deadline, entry, ledger) - deadline.due
-            if extra or id in deadline.extensions:
-                extensions[id] = extra
-    due = deadline.due if deadline else None
-    wanted: list[tuple[str, Any, str, Any]] = [(assignment.name, assignment, "duedate", due)]
-    wanted += [
-        (f"{entry.student_id}, {entry.name}", entry, "extension", extensions.get(entry.student_id))
-        for entry in sorted(assignment.submissions, key=lambda entry: entry.student_id)
-    ]
     lines = []
-    for title, row, column, value in wanted:
-        if ledger.by_hand(row, column):
-            if value in (None, old := getattr(row, column)):
-                continue
-            what = f"due date {old} UTC" if column == "duedate" else f"extension of {old}"
-            is_granted = deadline and column == "extension" and row.student_id in deadline.granted
-            winner = f"{DEADLINES} or Moodle's date" if is_granted else DEADLINES
-            lines.append(f"{title}: Replaced: your {what} gave way to {winner}.")
-        ledger.enter(row, column, value)
+    replaced = automatic.overrule(assignment, "duedate", deadline.due if deadline else None)
+    if replaced is not None:
+        lines.append(
+            f"{assignment.name}: Replaced: your due date {replaced} UTC gave way to {DEADLINES}."
+        )
+    for entry in sorted(assignment.submissions, key=lambda entry: entry.student_id):
+        replaced = automatic.overrule(entry, "extension", _extension(entry, deadline, automatic))
+        if replaced is not None:
+            winner = DEADLINES
+            if deadline and entry.student_id in deadline.granted:
+                winner += " or Moodle's date"
+            lines.append(
+                f"{entry.student_id}, {entry.name}: Replaced: your extension of {replaced} gave "
+                f"way to {winner}."
+            )
     return lines
+
+
+def _extension(
+    entry: SubmittedAssignment, deadline: Deadline | None, automatic: AutomaticEntries
+) -> timedelta | None:
+    """The time that the file or the system adds for the student, if either does."""
+    if deadline is None:
+        return None
+    student = entry.student_id
+    extra = due_for(student, deadline, entry, automatic) - deadline.due
+    if student in deadline.extensions or (student in deadline.granted and extra):
+        return extra
+    return None
 
 
 def penalty(entry: SubmittedAssignment) -> float:
@@ -105,32 +87,31 @@ def penalty(entry: SubmittedAssignment) -> float:
 
 
 def enter_penalty(
-    entry: SubmittedAssignment, deadline: Deadline | None, hand_in: Path | None, ledger: Ledger
+    entry: SubmittedAssignment,
+    deadline: Deadline | None,
+    hand_in: Path | None,
+    automatic: AutomaticEntries,
 ) -> list[str]:
     """Returns notes for the report and the page. `hand_in` is None if nothing was handed in."""
-    is_flagged = hand_in is not None and (hand_in / LATE_FLAG).is_file()
-    notes = _enter_time(entry, deadline, hand_in, ledger)
-    amount, why = 0.0, ""
-    if deadline and hand_in:
-        amount, why = _judge(entry, deadline, is_flagged)
-    elif is_flagged:
-        why = f"the hand-in is flagged late, and {DEADLINES} has no rule for it"
-
+    notes = _enter_time(entry, deadline, hand_in, automatic)
+    amount, why = _penalty_by_rule(entry, deadline, hand_in)
     most = entry.assignment.max_score
-    shares = {
-        sheet: round(amount * sheet.notebook.max_score / most, 10) if amount else None
-        for sheet in entry.notebooks
-    }
-    if any(ledger.by_hand(sheet, _PENALTY) for sheet in shares):
-        for sheet in shares:  # The teacher's is the whole assignment's penalty, and not a part.
-            if not ledger.by_hand(sheet, _PENALTY):
-                ledger.enter(sheet, _PENALTY, None)
+    by_hand = [sheet for sheet in entry.notebooks if automatic.is_by_hand(sheet, _PENALTY)]
+    for sheet in entry.notebooks:
+        if sheet in by_hand:
+            continue
+        share = None
+        if amount and not by_hand:  # The teacher's is the whole assignment's penalty, not a part.
+            share = round(amount * sheet.notebook.max_score / most, 10)
+        automatic.enter(sheet, _PENALTY, share)
+
+    if by_hand:
         cost = f"The penalty of {penalty(entry):g} was entered by hand, and stands"
         cost += f"; the rule gives {amount:g}." if deadline else "."
+    elif amount:
+        cost = f"The penalty is {amount:g} of {most:g} points."
     else:
-        for sheet, share in shares.items():
-            ledger.enter(sheet, _PENALTY, share)
-        cost = f"The penalty is {amount:g} of {most:g} points." if amount else "No penalty."
+        cost = "No penalty."
     if why:
         notes.append(f"Late: {why}. {cost}")
     elif deadline and penalty(entry):
@@ -139,16 +120,20 @@ def enter_penalty(
 
 
 def _enter_time(
-    entry: SubmittedAssignment, deadline: Deadline | None, hand_in: Path | None, ledger: Ledger
+    entry: SubmittedAssignment,
+    deadline: Deadline | None,
+    hand_in: Path | None,
+    automatic: AutomaticEntries,
 ) -> list[str]:
-    time, notes = None, []
+    notes = []
+    time = None
     if deadline and hand_in and (hand_in / TIMESTAMP).is_file():
         try:
             time = in_utc((hand_in / TIMESTAMP).read_text("utf-8-sig"), deadline.zone)
         except (ValueError, OverflowError):
             notes.append(f"No time: {TIMESTAMP} does not hold a time such as 2026-10-05 17:00.")
-    if not ledger.by_hand(entry, "timestamp"):
-        ledger.enter(entry, "timestamp", time)
+    if not automatic.is_by_hand(entry, "timestamp"):
+        automatic.enter(entry, "timestamp", time)
     elif deadline and time and time != entry.timestamp:
         notes.append(
             f"Two times: {deadline.local(entry.timestamp)} was entered by hand, and counts; "
@@ -157,17 +142,21 @@ def _enter_time(
     return notes
 
 
-def _judge(entry: SubmittedAssignment, deadline: Deadline, is_flagged: bool) -> tuple[float, str]:
-    """The rule's penalty, and the reason if there is anything to say."""
-    most, due = entry.assignment.max_score, deadline.local(entry.duedate)
-    if entry.timestamp is not None:
-        times = f"handed in {deadline.local(entry.timestamp)}, due {due}"
-        if late_by := deadline.late_by(entry.duedate, entry.timestamp):
-            return deadline.rule.penalty(late_by, most), times
-        is_odd = is_flagged and not entry.extension
-        return 0.0, f"the hand-in is flagged late, but was in time: {times}" if is_odd else ""
+def _penalty_by_rule(
+    entry: SubmittedAssignment, deadline: Deadline | None, hand_in: Path | None
+) -> tuple[float, str]:
+    """The points, and the reason if there is anything to say."""
+    if hand_in is None:
+        return 0.0, ""
+    is_flagged = (hand_in / LATE_FLAG).is_file()
+    if deadline and entry.timestamp is not None:
+        return _penalty_by_time(entry, deadline, is_flagged)
     if not is_flagged:
         return 0.0, ""
+    if deadline is None:
+        return 0.0, f"the hand-in is flagged late, and {DEADLINES} has no rule for it"
+
+    due = deadline.local(entry.duedate)
     why = f"the hand-in is flagged late, and no {TIMESTAMP} gives its time"
     if entry.extension:
         return 0.0, f"{why}, so it is taken to be within the extension to {due}"
@@ -175,4 +164,15 @@ def _judge(entry: SubmittedAssignment, deadline: Deadline, is_flagged: bool) -> 
         return 0.0, f"{why}, but it is not due until {due}"
     if deadline.rule.period:
         why += ", so it is taken to be only just late"
-    return deadline.rule.penalty(MINUTE, most), why
+    return deadline.rule.penalty(MINUTE, entry.assignment.max_score), why
+
+
+def _penalty_by_time(
+    entry: SubmittedAssignment, deadline: Deadline, is_flagged: bool
+) -> tuple[float, str]:
+    times = f"handed in {deadline.local(entry.timestamp)}, due {deadline.local(entry.duedate)}"
+    if late_by := deadline.late_by(entry.duedate, entry.timestamp):
+        return deadline.rule.penalty(late_by, entry.assignment.max_score), times
+    if is_flagged and not entry.extension:
+        return 0.0, f"the hand-in is flagged late, but was in time: {times}"
+    return 0.0, ""

@@ -22,23 +22,27 @@ def recover(ids: list[str | None], cells: list[NotebookNode], released: Notebook
             ids[position] = id
             recovered.append(id)
 
-    old, new = [squeezed(cell) for cell in released.cells], [squeezed(cell) for cell in cells]
-    for change, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes():
+    old = [bare_text(cell) for cell in released.cells]
+    new = [bare_text(cell) for cell in cells]
+    matcher = SequenceMatcher(a=old, b=new, autojunk=False)
+    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        handed_out = released.cells[old_start:old_end]
+        stretch = range(new_start, new_end)
         if change == "equal":
-            pairs = list(zip(range(first, last), released.cells[start:end]))
+            pairs = list(zip(stretch, handed_out))
         else:
-            pairs = _answers_in_place(released.cells[start:end], cells, range(first, last), ids)
+            pairs = _answers_in_place(handed_out, cells, stretch, ids)
         for position, original in pairs:
             adopt(position, original)
     # An exercise that was moved is out of line, but its test still has its text.
     for test in filter(is_test, originals.values()):
         for position in reversed(range(len(cells))):
-            if new[position] == squeezed(test):
+            if new[position] == bare_text(test):
                 adopt(position, test)
     return recovered
 
 
-def squeezed(cell: NotebookNode) -> str:
+def bare_text(cell: NotebookNode) -> str:
     """The cell's text without the white space, which editors and formatters change."""
     return "".join(cell.source.split())
 

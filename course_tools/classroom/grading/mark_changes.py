@@ -26,7 +26,8 @@ class Snapshot:
 
     @property
     def total(self) -> str:
-        earned, most = (fsum(pair[side] for pair in self.points.values()) for side in (0, 1))
+        earned = fsum(earned for earned, _ in self.points.values())
+        most = fsum(most for _, most in self.points.values())
         return f"{earned:g} of {most:g}"
 
 
@@ -35,18 +36,16 @@ def snapshot(entry: SubmittedAssignment) -> Snapshot:
     for sheet in entry.notebooks:
         values = [("late penalty", sheet.late_submission_penalty)]
         for grade in sheet.grades:
-            taken.points[sheet.name, grade.name] = (
-                gradebook_rows.points(grade),
-                grade.max_score or 0.0,
-            )
-            values += [(f"mark on cell {grade.name}", grade.manual_score)]
-            values += [(f"extra credit on cell {grade.name}", grade.extra_credit)]
-        values += [(f"comment on cell {c.name}", c.manual_comment) for c in sheet.comments]
-        taken.by_hand |= {
-            f"{entry.student_id}, {sheet.name}: Removed: your {what} was {value!r}."
-            for what, value in values
-            if value is not None
-        }
+            earned = gradebook_rows.points(grade)
+            taken.points[sheet.name, grade.name] = earned, grade.max_score or 0.0
+            values.append((f"mark on cell {grade.name}", grade.manual_score))
+            values.append((f"extra credit on cell {grade.name}", grade.extra_credit))
+        for comment in sheet.comments:
+            values.append((f"comment on cell {comment.name}", comment.manual_comment))
+        title = f"{entry.student_id}, {sheet.name}"
+        for what, value in values:
+            if value is not None:
+                taken.by_hand.add(f"{title}: Removed: your {what} was {value!r}.")
     return taken
 
 
@@ -55,7 +54,9 @@ def removed(before: Snapshot, after: Snapshot) -> list[str]:
 
 
 def changed(before: Snapshot, after: Snapshot) -> list[str]:
-    cells = sorted({str(cell) for (_, cell), _ in before.points.items() ^ after.points.items()})
+    places = before.points.keys() | after.points.keys()
+    differing = [place for place in places if before.points.get(place) != after.points.get(place)]
+    cells = sorted({str(cell) for _, cell in differing})  # A damaged gradebook has None for some.
     line = f"Changed: from {before.total} to {after.total}, in {', '.join(cells)}."
     return [f"{after.title}: {line}"] if cells else []
 
@@ -86,7 +87,8 @@ def resubmitted(
         for id, cell in marked_cells(notebook).items()
         if is_solution(cell) and old.get(id, cell).source != cell.source
     ]
-    own_before, own_now = (own_work(version.cells, source) for version in (earlier, notebook))
+    own_before = own_work(earlier.cells, source)
+    own_now = own_work(notebook.cells, source)
     if _lacks_any(earlier, own_now) or _lacks_any(notebook, own_before):
         answers.append("a cell of the student's own")
     line = f"the answer differs in {', '.join(answers)}. Check your mark on {', '.join(marked)}."
@@ -97,17 +99,19 @@ def _lacks_any(notebook: NotebookNode, cells: list[NotebookNode]) -> bool:
     return not {cell.source for cell in cells} <= {cell.source for cell in notebook.cells}
 
 
-def is_sound(entry: SubmittedAssignment | None, graded_before: Path) -> bool:
+def is_intact(entry: SubmittedAssignment | None, last_run: Path) -> bool:
     """An entry that was graded before has all its rows, and scores on its tests."""
+    was_graded = os.path.exists(last_run)  # Path.exists raises on a name that is too long.
     if entry is None:
-        return not os.path.exists(graded_before)  # Path.exists raises on a name that is too long.
+        return not was_graded
     if not gradebook_rows.is_whole(entry):
         return False
     scores = []
     for sheet in entry.notebooks:
         by_hand = {comment.name for comment in sheet.comments}
         scores += [grade.auto_score for grade in sheet.grades if grade.name not in by_hand]
-    return set(scores) != {None} or not os.path.exists(graded_before)
+    has_lost_its_scores = was_graded and set(scores) == {None}
+    return not has_lost_its_scores
 
 
 def left_out(db: Session, graded: set[tuple[str, str]]) -> list[str]:

@@ -6,22 +6,24 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
+_KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _HTML_PICTURE = re.compile(r"""<img\b[^<>]*?src=["'](attachment:[^"'<>]+)["'][^<>]*>""")
 
 
 def with_pictures(cell: NotebookNode) -> str:
     """The cell's text, in which each attachment's name is replaced by the picture itself.
 
-    nbconvert, which draws both Formgrader's page and ours, gives up on a whole notebook over one
-    attachment that it cannot find, and it does not find one with a space in its name.
+    Formgrader's page and ours draw each cell from its text alone. An attachment that is missing, or
+    of a kind that can hold a script, gets an address that leads nowhere.
     """
     if cell.get("cell_type") != "markdown":
         return cell.source
     pictures = {"": "missing-picture:"}
     for name, formats in _items(cell.get("attachments")):
         for kind, data in _items(formats):
-            if re.fullmatch(r"image/[a-z+]+", kind):
-                address = f"data:{kind};base64,{re.sub(r'[^A-Za-z0-9+/=]', '', str(data))}"
+            if kind in _KINDS:
+                base64 = re.sub("[^A-Za-z0-9+/=]", "", str(data))
+                address = f"data:{kind};base64,{base64}"
                 spellings = [name, quote(name, errors="replace"), name.replace(" ", "%20")]
                 pictures |= dict.fromkeys(spellings, address)
     names = "|".join(map(re.escape, sorted(pictures, key=len, reverse=True)))

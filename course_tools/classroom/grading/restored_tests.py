@@ -11,7 +11,7 @@ from nbgrader.utils import is_solution
 
 from course_tools.classroom.folder.sources import Source, is_test, is_written_answer, marked_cells
 from course_tools.classroom.grading import lost_ids
-from course_tools.classroom.grading.lost_ids import squeezed
+from course_tools.classroom.grading.lost_ids import bare_text
 from course_tools.classroom.grading.pasted_pictures import with_pictures
 
 _ASKS_FOR_HELP = re.compile(r"""((check|hint|solution|progress)\([\w"'-]*\))+""")
@@ -27,21 +27,22 @@ def claimed_id(cell: NotebookNode) -> str | None:
 
 def new_text(cells: list[NotebookNode], source: Source) -> list[NotebookNode]:
     """Those of a student's cells that hold something which was not handed out."""
-    handed_out = {squeezed(cell) for cell in source.released.cells} | {""}
-    return [cell for cell in cells if squeezed(cell) not in handed_out]
+    handed_out = {bare_text(cell) for cell in source.released.cells} | {""}
+    return [cell for cell in cells if bare_text(cell) not in handed_out]
 
 
 def own_work(cells: list[NotebookNode], source: Source) -> list[NotebookNode]:
     """The cells of a restored notebook that the student added or rewrote, bar calls for help."""
     loose = new_text([cell for cell in cells if not claimed_id(cell)], source)
-    return [cell for cell in loose if not _ASKS_FOR_HELP.fullmatch(squeezed(cell))]
+    return [cell for cell in loose if not _ASKS_FOR_HELP.fullmatch(bare_text(cell))]
 
 
 def unanswered(source: Source) -> NotebookNode:
     """What stands in for a notebook that was not handed in."""
     notebook = deepcopy(source.released)
+    originals = marked_cells(source.blank)
     for id, cell in marked_cells(notebook).items():
-        cell.metadata = deepcopy(marked_cells(source.blank)[id].metadata)
+        cell.metadata = deepcopy(originals[id].metadata)
     for cell in notebook.cells:
         cell.source = with_pictures(cell)
     return notebook
@@ -69,7 +70,8 @@ def restore(submitted: NotebookNode, source: Source) -> tuple[NotebookNode, list
     else:
         notes += [f"Unmarked: the cell in the place of {id} was taken for it." for id in recovered]
     unknown = [id for id in last if id and id not in originals]
-    if extra := [id for id in unknown if last[id].metadata.nbgrader.get("grade")]:
+    extra = [id for id in unknown if last[id].metadata.nbgrader.get("grade")]
+    if extra:
         notes.append(f"Extra: no points for what the master does not have: {', '.join(extra)}.")
 
     # A blank answer earns 0 unseen, by its checksum. Not so if the answer may be somewhere else.
@@ -85,10 +87,11 @@ def _with_the_originals(
     submitted: list[NotebookNode], ids: list[str | None], source: Source
 ) -> tuple[list[NotebookNode], list[str]]:
     """Each known cell as the teacher's, with the student's text if it is an answer."""
-    originals, released = marked_cells(source.blank), marked_cells(source.released)
-    order = list(originals)
-    below_written = {b for a, b in pairwise(order) if is_written_answer(originals[a])}
-    cells, notes = [], []
+    originals = marked_cells(source.blank)
+    released = marked_cells(source.released)
+    below_written = {id for above, id in pairwise(originals) if is_written_answer(originals[above])}
+    cells = []
+    notes = []
     for cell, id in zip(submitted, ids):
         if id is None:
             new_cell = new_code_cell if cell.get("cell_type") == "code" else new_markdown_cell
@@ -97,7 +100,7 @@ def _with_the_originals(
         restored = _copy(originals[id])
         if is_solution(restored):
             restored.source = with_pictures(cell)
-        elif squeezed(cell) != squeezed(released[id]):
+        elif bare_text(cell) != bare_text(released[id]):
             notes.append(f"Edited: {_describe(id, restored)} was put back as it was.")
             if id in below_written:  # Some editors ignore the lock, so the answer may be in here.
                 cells += _added_text(cell, released[id])
@@ -127,9 +130,11 @@ def _put_back(cells: list[NotebookNode], originals: dict[str, NotebookNode]) -> 
             notes.append(f"Deleted: answer cell {id} is not in the notebook.")
             continue
         if is_test(original):  # As late as it can go, after whatever it tests.
-            index = min((ids.index(i) for i in order[position + 1 :] if i in ids), default=len(ids))
+            later = [ids.index(other) for other in order[position + 1 :] if other in ids]
+            index = min(later, default=len(ids))
         else:  # As early as it can go, before whatever needs it.
-            index = max((ids.index(i) + 1 for i in order[:position] if i in ids), default=0)
+            earlier = [ids.index(other) for other in order[:position] if other in ids]
+            index = max(earlier, default=-1) + 1
         cells.insert(index, _copy(original))
         notes.append(f"Deleted: {_describe(id, original)} was put back.")
     return notes
@@ -142,4 +147,4 @@ def _copy(original: NotebookNode) -> NotebookNode:
 
 
 def _describe(id: str, cell: NotebookNode) -> str:
-    return f"{'test cell' if is_test(cell) else 'cell'} {id}"
+    return f"test cell {id}" if is_test(cell) else f"cell {id}"

@@ -8,48 +8,50 @@ from typing import Any
 
 from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading.submissions import Submission
-from course_tools.classroom.returning.exercise_results import (
-    NO_NOTEBOOK,
-    NOT_TRIED,
-    PARTLY,
-    RIGHT,
-    TO_MARK,
-    WRONG,
-    Item,
-    Outcome,
-)
+from course_tools.classroom.returning.exercise_results import ExerciseResult, Question, Status
 from course_tools.classroom.returning.html_pages import write_page
 
-_BARS = (RIGHT, PARTLY, WRONG, NOT_TRIED, TO_MARK)
 _MOST_MISTAKES = 10
 
 
-def write(folder: Path, outcomes: dict[Submission, list[Outcome]]) -> None:
-    notebooks: dict[Source, list[list[Outcome]]] = {}
-    for submission, found in outcomes.items():
-        notebooks.setdefault(submission.source, []).append(found)
+def write(folder: Path, results: dict[Submission, list[ExerciseResult]]) -> None:
+    notebooks: dict[Source, list[list[ExerciseResult]]] = {}
+    for submission, own_results in results.items():
+        notebooks.setdefault(submission.source, []).append(own_results)
     parts = [_summary(source, students) for source, students in notebooks.items()]
     write_page(folder / "class.html", "class.html", parts=parts)
 
 
-def _summary(source: Source, students: list[list[Outcome]]) -> dict[str, Any]:
-    present = [found for found in students if any(o.status != NO_NOTEBOOK for o in found)]
-    counts: dict[Item, Counter[str]] = {}
-    mistakes: Counter[tuple[Item, str]] = Counter()
-    for outcome in (outcome for found in present for outcome in found):
-        counts.setdefault(outcome.item, Counter())[outcome.status] += 1
-        if outcome.mistake:
-            mistakes[outcome.item, outcome.mistake] += 1
-    same = source.name == source.assignment
+def _summary(source: Source, students: list[list[ExerciseResult]]) -> dict[str, Any]:
+    """`students` has each one's results on the notebook."""
+    counts: dict[Question, Counter[Status]] = {}
+    mistakes: Counter[tuple[Question, str]] = Counter()
+    unnamed = 0
+    scores = []
+    for results in students:
+        if all(result.status == Status.NO_NOTEBOOK for result in results):
+            continue
+        scores.append(fsum(result.score for result in results))
+        for result in results:
+            counts.setdefault(result.question, Counter())[result.status] += 1
+            if result.mistake:
+                mistakes[result.question, result.mistake] += 1
+            elif result.status == Status.WRONG:
+                unnamed += 1
+
+    seen = set().union(*counts.values()) - {Status.NO_NOTEBOOK}
+    name = source.name
+    if name != source.assignment:
+        name = f"{source.assignment}/{name}"
     return {
-        "name": source.name if same else f"{source.assignment}/{source.name}",
-        "present": len(present),
-        "absent": len(students) - len(present),
-        "median": median([fsum(o.score for o in found) for found in present] or [0]),
-        "most": fsum(outcome.most for outcome in students[0]),
-        "statuses": [status for status in _BARS if any(n[status] for n in counts.values())],
+        "name": name,
+        "present": len(scores),
+        "absent": len(students) - len(scores),
+        "median": median(scores or [0]),
+        "most": fsum(result.most for result in students[0]),
+        "statuses": [status for status in Status if status in seen],
         "counts": counts,
         "mistakes": mistakes.most_common(_MOST_MISTAKES),
         "rarer": max(0, len(mistakes) - _MOST_MISTAKES),
-        "unnamed": sum(o.status == WRONG and not o.mistake for found in present for o in found),
+        "unnamed": unnamed,
     }

@@ -1,15 +1,15 @@
 """Each student's feedback page: their notebook, with its marks and what each check said."""
 
 import re
-from dataclasses import asdict
-from math import fsum
+from collections.abc import Collection
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from course_tools.classroom.grading.cache import Seals
+from course_tools.classroom.grading.kernel.cell_results import markdown_in
 from course_tools.classroom.grading.marks import Marks
+from course_tools.classroom.grading.record import GradingRecord
 from course_tools.classroom.grading.restored_tests import claimed_id, unanswered
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.classroom.returning import exercise_results
@@ -20,71 +20,72 @@ from course_tools.exercises.judging.verdict import BY_HAND
 _PROGRESS = re.compile(r"(progress\(\d+\)\s*)+")
 
 
-class Pages:
+class FeedbackPages:
     def __init__(
         self,
-        draft: Path,
+        staged: Path,
         executed: dict[Submission, NotebookNode],
         verdicts: dict[Submission, exercise_results.Verdicts],
-        seals: Seals,
+        record: GradingRecord,
     ) -> None:
-        self._draft, self._executed, self._verdicts, self._seals = draft, executed, verdicts, seals
-        self._shown: dict[Submission, Marks] = {}
+        self._staged = staged
+        self._executed = executed
+        self._verdicts = verdicts
+        self._record = record
+        self._written: dict[Submission, tuple[Marks, bool]] = {}
 
-    def write(self, marks: dict[Submission, Marks]) -> None:
-        """Write the feedback pages that do not show these marks yet."""
-        for submission, given in marks.items():
-            shown, self._shown[submission] = self._shown.get(submission), given
-            if shown == given:
-                continue
-            name, notebook = page_of(submission), self._executed[submission]
-            run = self._seals.of_run(submission)
-            made_from = run, asdict(given), given.notes(submission)
-            if shown is None and run and self._seals.is_sound(name, *made_from):
-                self._seals.note_page(name, submission, given)
-                continue
-            with submission.containing("Not shown: the notebook is left off its feedback page"):
-                self._write(submission, notebook, given)
-                self._seals.seal(self._draft, name, *made_from)
-                continue
-            with submission.containing("Not shown: there is no feedback page"):
-                self._write(submission, _withheld(submission), given)
+    def write(self, class_marks: dict[Submission, Marks], held: Collection[str]) -> None:
+        """Write each page that an earlier call has not written for these marks.
 
-    def _write(self, submission: Submission, notebook: NotebookNode, marks: Marks) -> None:
-        found = exercise_results.combine(submission, self._verdicts[submission], marks)
+        A page for one of the `held` assignments has only the score, even if it was full before.
+        """
+        for submission, marks in class_marks.items():
+            is_held = submission.source.assignment in held
+            if self._written.get(submission) == (marks, is_held):
+                continue
+            self._written[submission] = marks, is_held
+            with submission.error_as_note("Not shown: there is no feedback page"):
+                if is_held:
+                    self._write_score(submission, marks)
+                elif submission in self._executed:
+                    self._write_in_full(submission, marks)
+
+    def _write_score(self, submission: Submission, marks: Marks) -> None:
+        self._record.forget_page(submission)
+        path = self._staged / submission.feedback_file
+        write_page(path, "held.html", submission=submission, marks=marks)
+
+    def _write_in_full(self, submission: Submission, marks: Marks) -> None:
+        with submission.error_as_note("Not shown: the notebook is left off its feedback page"):
+            self._write_with(self._executed[submission], submission, marks)
+            return
+        self._write_with(_without_answers(submission), submission, marks)
+
+    def _write_with(self, notebook: NotebookNode, submission: Submission, marks: Marks) -> None:
+        results = exercise_results.combine(submission, self._verdicts[submission], marks)
+        cells = [cell for cell in notebook.cells if _is_shown(cell, marks)]
         write_page(
-            self._draft / page_of(submission),
+            self._staged / submission.feedback_file,
             "feedback.html",
-            name=submission.source.name,
-            student=submission.student,
-            notes=marks.notes(submission),
+            submission=submission,
             marks=marks,
-            score=max(0.0, fsum(marks.scores.values()) - marks.penalty),
-            most=fsum(marks.most.values()),
-            outcomes={outcome.item.id: outcome for outcome in found},
-            cells=[
-                (claimed_id(cell), is_solution(cell), cell)
-                for cell in notebook.cells
-                if cell.cell_type != "raw"
-                and not _checks_an_open_task(cell, marks)
-                and not _PROGRESS.fullmatch(cell.source)
-            ],
+            results={result.question.id: result for result in results},
+            cells=[(claimed_id(cell), is_solution(cell), cell) for cell in cells],
         )
-        self._seals.note_page(page_of(submission), submission, marks)
+        self._record.note_page(submission, marks)
 
 
-def page_of(submission: Submission) -> str:
-    return f"feedback/{submission.place.with_suffix('.html').as_posix()}"
-
-
-def _checks_an_open_task(cell: NotebookNode, marks: Marks) -> bool:
-    """Such a check tells a learner to mark the answer, and here it has the teacher's mark."""
+def _is_shown(cell: NotebookNode, marks: Marks) -> bool:
+    if cell.cell_type == "raw" or _PROGRESS.fullmatch(cell.source):
+        return False
     call = exercise_results.CHECK.fullmatch(cell.source.strip())
-    shown = [output.get("data", {}).get("text/markdown", "") for output in cell.get("outputs", [])]
-    return bool(call and call[1] in marks.scores and any(f"{BY_HAND}." in text for text in shown))
+    if call and call[1] in marks.scores:
+        # An open task's check tells a learner to mark the answer, which the teacher does here.
+        return not any(f"{BY_HAND}." in text for text in markdown_in(cell))
+    return True
 
 
-def _withheld(submission: Submission) -> NotebookNode:
+def _without_answers(submission: Submission) -> NotebookNode:
     """A notebook to carry the marks and comments, with nothing of the student's in it."""
     notebook = unanswered(submission.source)
     for cell in filter(is_solution, notebook.cells):

@@ -6,50 +6,61 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from course_tools.classroom.grading.marks import Standing
+from course_tools.classroom.folder.staging import require_writable
+from course_tools.classroom.grading.class_work import ClassWork
+from course_tools.classroom.grading.marks import ClassMarks
 from course_tools.classroom.grading.submissions import Submission
-from course_tools.classroom.returning.exercise_results import Outcome
+from course_tools.classroom.returning.exercise_results import ExerciseResult
 
-TABLES = ("grades.csv", "exercises.csv")
-_STUDENT = ("student_id", "last_name", "first_name")
-_GRADES = (
-    *("assignment", "duedate", "timestamp", *_STUDENT, "email"),
+_GRADES_COLUMNS = [
+    *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
     *("raw_score", "late_submission_penalty", "score", "max_score"),
-)
-_EXERCISES = (
-    *("assignment", "notebook", "exercise", "title", *_STUDENT),
+]
+_EXERCISES_COLUMNS = [
+    *("assignment", "notebook", "exercise", "title", "student_id", "last_name", "first_name"),
     *("outcome", "score", "max_score", "mistake", "teach_again"),
-)
+]
+_NOTHING = "Nothing to report."
 
 
-def write_grades(folder: Path, standing: Standing) -> None:
-    rows = ([total[column] for column in _GRADES] for total in standing.totals.values())
-    _write_table(folder / "grades.csv", _GRADES, rows)
+def require_writable_tables(folder: Path) -> None:
+    require_writable(folder / "grades.csv")
+    require_writable(folder / "exercises.csv")
+
+
+def write_grades(folder: Path, class_marks: ClassMarks) -> None:
+    _write_table(folder / "grades.csv", _GRADES_COLUMNS, class_marks.totals.values())
 
 
 def write_exercises(
-    folder: Path, standing: Standing, outcomes: dict[Submission, list[Outcome]]
+    folder: Path, class_marks: ClassMarks, results: dict[Submission, list[ExerciseResult]]
 ) -> None:
     rows = []
-    for submission, found in outcomes.items():
-        source = submission.source
-        total = standing.totals[source.assignment, submission.student]
-        rows += [
-            [source.assignment, source.name, each.item.id, each.item.title]
-            + [total[column] for column in _STUDENT]
-            + [each.status, each.score, each.most, each.mistake, str(each.item.section or "")]
-            for each in found
-        ]
-    _write_table(folder / "exercises.csv", _EXERCISES, rows)
+    for submission, own_results in results.items():
+        student = class_marks.totals[submission.source.assignment, submission.student]
+        for result in own_results:
+            row = {
+                "notebook": submission.source.name,
+                "exercise": result.question.id,
+                "title": result.question.title,
+                "outcome": result.status,
+                "score": result.score,
+                "max_score": result.most,
+                "mistake": result.mistake,
+                "teach_again": str(result.question.section or ""),
+            }
+            rows.append(student | row)
+    _write_table(folder / "exercises.csv", _EXERCISES_COLUMNS, rows)
 
 
-def _write_table(path: Path, header: Iterable[str], rows: Iterable[list[Any]]) -> None:
+def _write_table(path: Path, columns: list[str], rows: Iterable[dict[str, Any]]) -> None:
     """nbgrader's own exporter quotes nothing, so a comma in a name shifts the row."""
     # Excel needs the byte-order mark to read accents.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(header)
-        writer.writerows([_not_a_formula(value) for value in row] for row in rows)
+        writer.writerow(columns)
+        for row in rows:
+            writer.writerow([_not_a_formula(row[column]) for column in columns])
 
 
 def _not_a_formula(value: Any) -> Any:
@@ -58,41 +69,47 @@ def _not_a_formula(value: Any) -> Any:
 
 
 def write_report(
-    draft: Path, folder: Path, everyone: list[Submission], standing: Standing, strays: list[str]
+    staged: Path, work: ClassWork, class_marks: ClassMarks, held: dict[str, str]
 ) -> list[str]:
     """One line for each thing that the teacher should know. Returns those that this run made.
 
     Work that this run did not grade keeps the lines that it has in the last report.
     """
-    path = folder / "report.txt"
+    path = work.folder / "report.txt"
     old = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
+    chosen = set(work.chosen)
     lines: list[str] = []
     kept: set[str] = set()
-    for submission in everyone:
-        if submission in standing.marks:
-            notes = standing.marks[submission].notes(submission)
-        elif submission in standing.not_due:
-            notes = [note for note in submission.notes if not note.startswith("Missing:")]
-            notes.append(standing.not_due[submission])
-        else:
-            titles = (
-                f"{submission.title}: ",
-                f"{submission.student}, {submission.source.assignment}: ",
-            )
-            theirs = [line for line in old if line.startswith(titles)]
-            old = [line for line in old if not line.startswith(titles)]
-            lines += theirs
-            kept.update(theirs)
+    for submission in work.everyone:
+        if submission in chosen:
+            lines += [f"{submission.title}: {note}" for note in _notes(submission, class_marks)]
             continue
-        lines += [f"{submission.title}: {note}" for note in notes]
-    lines += standing.changed + standing.removed + standing.left_out + strays
-    text = "\n".join(lines or ["Nothing to report."]) + "\n"
-    (draft / "report.txt").write_text(text, "utf-8", "backslashreplace")
-    return [line for line in lines if line not in kept] or ["Nothing to report."]
+        openings = (
+            f"{submission.title}: ",
+            f"{submission.student}, {submission.source.assignment}: ",
+        )
+        theirs = [line for line in old if line.startswith(openings) and line not in kept]
+        lines += theirs
+        kept.update(theirs)
+    lines += class_marks.changed + class_marks.removed + class_marks.left_out + work.warnings
+    for name, why in held.items():
+        lines.append(f"{name}: Held back: the feedback has only the score, as {why}.")
+
+    text = "\n".join(lines or [_NOTHING]) + "\n"
+    (staged / "report.txt").write_text(text, "utf-8", "backslashreplace")
+    new_lines = [line for line in lines if line not in kept]
+    return new_lines or [_NOTHING]
 
 
-def log_changes(folder: Path, standing: Standing) -> None:
+def _notes(submission: Submission, class_marks: ClassMarks) -> list[str]:
+    if submission in class_marks.not_due:
+        notes = [note for note in submission.notes if not note.startswith("Missing:")]
+        return [*notes, class_marks.not_due[submission]]
+    return class_marks.marks[submission].notes(submission)
+
+
+def log_changes(folder: Path, class_marks: ClassMarks) -> None:
     """Only one run reports a change, and the next run overwrites its report."""
-    if lines := standing.changed + standing.removed:
+    if lines := class_marks.changed + class_marks.removed:
         with (folder / "changes.txt").open("a", encoding="utf-8") as log:
             log.writelines(f"{datetime.now():%Y-%m-%d %H:%M} {line}\n" for line in lines)

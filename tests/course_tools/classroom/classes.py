@@ -1,18 +1,24 @@
 """Small class folders for the tests of grading, quick and slow."""
 
 import csv
+import os
 import sqlite3
-from contextlib import closing, contextmanager
+import time
+from contextlib import closing, contextmanager, suppress
 from copy import deepcopy
 from datetime import datetime, timedelta
 from unittest.mock import patch
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+import psutil
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from course_tools.classroom.folder.files import write_notebook
 from course_tools.classroom.folder.sources import is_test, marked_cells
+from course_tools.classroom.grading import autograde, cache
+from course_tools.classroom.grading.kernel.running import Runner
 from course_tools.classroom.setting.assign import assign
+from course_tools.locations import ROOT
 from tests.released.class_folder import open_gradebook
 
 LESSON = "01_one_vs_rest"
@@ -109,17 +115,47 @@ def make_quiz(folder, *more):
     return folder
 
 
-def not_run(notebook, *_, **__):
+def not_run(notebook, *_):
     """In place of a kernel: every test passes."""
     return deepcopy(notebook), []
 
 
+def run_in_process(notebook, *_):
+    """In place of a kernel: the real checks judge the answers, which can read no data file."""
+    notebook = deepcopy(notebook)
+    names = {}
+    for each in notebook.cells:
+        if each.cell_type == "code" and "number.txt" not in each.source:
+            each.outputs = _outputs_of(each.source, names)
+    return notebook, []
+
+
+def _outputs_of(source, names):
+    outputs = []
+
+    def display(data, raw):
+        outputs.append(new_output("display_data", data))
+
+    with (
+        patch.dict(os.environ, NBGRADER_EXECUTION="autograde"),
+        patch("course_tools.exercises.judging.feedback.display", display),
+        patch("course_tools.exercises.judging.feedback._statuses", {}),
+    ):
+        try:
+            exec(source, names)
+        except Exception as error:
+            about = {"ename": type(error).__name__, "evalue": str(error)}
+            outputs.append(new_output("error", traceback=[str(error)], **about))
+    return outputs
+
+
 @contextmanager
 def fake_kernel(run=not_run):
-    """Inside the block, `run` stands in for the kernel. Hashing the installation is slow too."""
+    """Inside the block, `run` stands in for the kernel, on one notebook at a time."""
     with (
-        patch("course_tools.classroom.grade_command.run", run),
-        patch("course_tools.classroom.grading.cache.installation", lambda: "with no kernel"),
+        patch.object(Runner, "run", staticmethod(run)),
+        patch.object(autograde, "_MOST_KERNELS", 1),
+        patch.object(cache, "installation", lambda: "with no kernel"),  # It is slow to hash.
     ):
         yield
 
@@ -165,3 +201,24 @@ def points(master):
         for each in marked_cells(master).values()
     ]
     return sum(n for test, n in worth if test), sum(n for test, n in worth if not test)
+
+
+def lesson_master(*ids):
+    """Lesson 1's exercises as a release stored them, which never change, cut down to these."""
+    master = nbformat.read(source_path(ROOT / "tests/released/42c607f/class"), as_version=4)
+    imports = "import numpy as np\nfrom course_tools.exercises import check, progress"
+    exercises = [cell(master, id + ending) for id in ids for ending in ("-answer", "")]
+    cells = [new_code_cell(imports), *exercises, new_code_cell("progress(1)")]
+    return new_notebook(cells=cells, metadata=master.metadata)
+
+
+def wait_until_dead(pid):
+    """An orphan stays a zombie where nothing reaps it."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        for _ in range(600):
+            if process.status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.1)
+        process.kill()
+        raise AssertionError(f"The process {pid} is still running.")

@@ -8,10 +8,18 @@ from tests.course_tools.classroom.classes import fake_kernel, make_quiz, written
 
 
 @pytest.fixture(scope="session")
-def template(tmp_path_factory):
+def empty_gradebook(tmp_path_factory):
+    """nbgrader takes seconds to make one, so each class gets a copy of this."""
+    folder = tmp_path_factory.mktemp("gradebook")
+    gradebook.prepare(folder, tmp_path_factory.mktemp("staged"))
+    return folder / gradebook.GRADEBOOK
+
+
+@pytest.fixture(scope="session")
+def template(empty_gradebook, tmp_path_factory):
     folder = tmp_path_factory.mktemp("template")
     make_quiz(folder, new_markdown_cell("Why is that so?"), written("why"))
-    gradebook.prepare(folder, tmp_path_factory.mktemp("draft"))
+    shutil.copy(empty_gradebook, folder)
     return folder
 
 

@@ -58,7 +58,8 @@ def _limit_system_calls() -> None:
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
-    refuse, ignore = seccomp.ERRNO(errno.EACCES), seccomp.ERRNO(0)
+    refuse = seccomp.ERRNO(errno.EACCES)
+    ignore = seccomp.ERRNO(0)
     for call in _REFUSED:
         rules.add_rule(refuse, call)
     for call_or_number in _IGNORED:
@@ -68,11 +69,10 @@ def _limit_system_calls() -> None:
     for call in ("socket", "socketpair"):
         rules.add_rule(refuse, call, is_datagram)
     # Before Linux 6.2, Landlock lets a file be emptied by one who opens it only to read.
+    mask = os.O_ACCMODE | os.O_TRUNC
     for mode in (os.O_RDONLY, os.O_ACCMODE):
-        for call, flags in (("open", 1), ("openat", 2)):
-            empties = seccomp.Arg(
-                flags, seccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC
-            )
+        for call, place_of_flags in (("open", 1), ("openat", 2)):
+            empties = seccomp.Arg(place_of_flags, seccomp.MASKED_EQ, mask, mode | os.O_TRUNC)
             rules.add_rule(refuse, call, empties)
     for call in ("openat2", "io_uring_setup"):  # Their arguments lie where no filter can look.
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), call)

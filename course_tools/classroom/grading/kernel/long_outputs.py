@@ -15,11 +15,12 @@ def cut(content: dict[str, Any]) -> None:
     if "traceback" in content:
         content["traceback"] = [_short(frame) for frame in content["traceback"][-_MOST_FRAMES:]]
     if "data" in content:
-        content["data"] = {
-            kind: _short(value) if kind in ("text/plain", "text/markdown") else value
-            for kind, value in content["data"].items()
-            if kind == "text/plain" or len(str(value)) <= _LARGEST_OTHER
-        }
+        data = content["data"]
+        for kind, value in list(data.items()):
+            if kind in ("text/plain", "text/markdown"):
+                data[kind] = _short(value)
+            elif len(str(value)) > _LARGEST_OTHER:
+                del data[kind]
 
 
 def _short(text: str) -> str:

@@ -9,6 +9,7 @@ import signal
 import sys
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
@@ -18,36 +19,63 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_output
+from nbformat.v4 import new_code_cell
 from nbgrader.preprocessors import Execute, LimitOutput
-from nbgrader.utils import has_failed
 
 from course_tools.classroom.folder.sources import is_test, supporting_files
 from course_tools.classroom.grading.kernel import installs, long_outputs, sandbox
+from course_tools.classroom.grading.kernel.cell_results import (
+    cell_name,
+    errors_in,
+    fail,
+    not_judged,
+)
 from course_tools.exercises.judging.verdict import NOT_JUDGED
 
 _COURSE_CHECK = re.compile(r'^check\("\d+-', re.MULTILINE)
-_GUARD = Path(__file__).with_name("fresh_check.py").read_text(encoding="utf-8")
-_CALL_GUARD = f"exec({_GUARD + 'print(renew(notebook))'!r}, {{'notebook': globals()}})"
+_FRESH_CHECK = Path(__file__).with_name("fresh_check.py").read_text(encoding="utf-8")
+_FRESH_CHECK += "print(renew(notebook))"
+_RENEW_CHECK = f"exec({_FRESH_CHECK!r}, {{'notebook': globals()}})"
 _CHECK_BROKE = f"No points: {NOT_JUDGED.lower()}"
 _MOST_OUTPUTS = 100
 _LEAST_FREE_BYTES = 2**20
 _OUTPUTS = {"stream", "display_data", "update_display_data", "execute_result", "error"}
 
 
-def run(
-    notebook: NotebookNode, assignment: Path, timeout: int, stop: Event, sandboxed: bool = True
-) -> tuple[NotebookNode, list[str]]:
-    """An executed copy of `notebook`, and notes on what went wrong.
+@dataclass(frozen=True)
+class Runner:
+    """`timeout` is the seconds allowed to a cell.
 
-    A loop can swallow an interrupt, so we send none. We kill the kernel, and start again without
-    the cell. Each attempt runs in a new folder, with the supporting files of `assignment`, which
-    is in a class folder's source/. Setting `stop` kills the kernel within a second, and raises
-    KeyboardInterrupt.
+    Setting `stop` kills each kernel within a second, and its `run` raises KeyboardInterrupt.
     """
-    left_out: dict[int, str] = {}
-    while not stop.is_set():
-        attempt = _Attempt(left_out, timeout, stop)
+
+    timeout: int
+    sandboxed: bool = True
+    stop: Event = field(default_factory=Event)
+
+    def run(self, notebook: NotebookNode, assignment: Path) -> tuple[NotebookNode, list[str]]:
+        """An executed copy of `notebook`, and notes on what went wrong.
+
+        A loop can swallow an interrupt, so we send none. We kill the kernel, and start again
+        without the cell. Each attempt runs in a new folder, with the supporting files of
+        `assignment`, which is in a class folder's source/.
+        """
+        left_out: dict[int, str] = {}
+        while not self.stop.is_set():
+            attempt = _Attempt(left_out, self.timeout, self.stop)
+            try:
+                executed = self._run_in_scratch_folder(attempt, notebook, assignment)
+            except _CellStopped as stopped:
+                left_out[stopped.index] = stopped.note
+                continue
+            executed.metadata.pop("widgets", None)
+            executed, _ = LimitOutput().preprocess(executed, {})
+            return executed, [*left_out.values(), *attempt.notes]
+        raise KeyboardInterrupt
+
+    def _run_in_scratch_folder(
+        self, attempt: "_Attempt", notebook: NotebookNode, assignment: Path
+    ) -> NotebookNode:
         with TemporaryDirectory(ignore_cleanup_errors=True) as name:
             scratch = Path(name).resolve()
             work = scratch / "work"
@@ -55,20 +83,15 @@ def run(
             for file in supporting_files(assignment):
                 (work / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(assignment / file, work / file)
-            if sandboxed:
+            if self.sandboxed:
                 class_folder = assignment.absolute().parent.parent
                 attempt.command, attempt.environment = sandbox.prepare(scratch, work, class_folder)
             try:
                 executed, _ = attempt.preprocess(deepcopy(notebook), {"metadata": {"path": work}})
-            except _Stopped as stopped:
-                left_out[stopped.index] = stopped.note
-                continue
             finally:
                 attempt.kill_what_is_left()
                 _require_space(scratch)
-        executed.metadata.pop("widgets", None)
-        return LimitOutput().preprocess(executed, {})[0], [*left_out.values(), *attempt.notes]
-    raise KeyboardInterrupt
+        return executed
 
 
 def _require_space(scratch: Path) -> None:
@@ -77,29 +100,10 @@ def _require_space(scratch: Path) -> None:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(scratch.parent))
 
 
-def passed(test: NotebookNode) -> bool:
-    """Whether the test raised nothing.
-
-    nbgrader would also read a final number as partial credit, and a warning from the student's
-    code as a failure. Writing to stderr fails only a test that names it, and so means it.
-    """
-    if "stderr" in test.source:
-        return not has_failed(test)
-    return all(output.output_type != "error" for output in test.outputs)
-
-
-def not_judged(name: str) -> str:
-    return f"Not judged: the check in {name} broke. Mark it by hand."
-
-
-def fail(cell: NotebookNode, reason: str) -> None:
-    """Give a cell that was not run the error output that withholds its points."""
-    cell.outputs = [new_output("error", ename="NotRun", evalue=reason, traceback=[reason])]
-
-
-class _Stopped(Exception):
+class _CellStopped(Exception):
     def __init__(self, index: int, note: str) -> None:
-        self.index, self.note = index, note
+        self.index = index
+        self.note = note
 
 
 class _Attempt(Execute):
@@ -114,7 +118,8 @@ class _Attempt(Execute):
             kernel_name="python3",
             record_timing=False,
         )
-        self.left_out, self.stop = left_out, stop
+        self.left_out = left_out  # the note on each cell that stopped an earlier attempt
+        self.stop = stop
         self.notes: list[str] = []
         self.environment = dict(os.environ)
         self.process_group: int | None = None
@@ -127,7 +132,8 @@ class _Attempt(Execute):
         if self.command:
             home = Path(self.environment["HOME"])
             manager.kernel_spec.argv = [*self.command, "-f", "{connection_file}"]
-            manager.transport, manager.ip = "ipc", str(home / "k")  # A socket's path must be short.
+            manager.transport = "ipc"
+            manager.ip = str(home / "k")  # A socket's path must be short.
             manager.connection_file = str(home / "kernel.json")
         return manager
 
@@ -147,7 +153,7 @@ class _Attempt(Execute):
                 os.killpg(self.process_group, signal.SIGKILL)
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> Any:
-        name, source = cell_name(cell, index), cell.source
+        name = cell_name(cell, index)
         try:
             if self.stop.is_set():
                 raise DeadKernelError("The kernel is gone.")
@@ -157,16 +163,17 @@ class _Attempt(Execute):
                 fail(cell, f"Tampered: the real check could not be loaded for {name}.")
                 self.notes.append(cell.outputs[0].evalue)
             else:
+                source = cell.source
                 cell.source = installs.without(source)
                 super().preprocess_cell(cell, resources, index)
                 cell.source = source
-            if any(_CHECK_BROKE in o.get("evalue", "") for o in cell.get("outputs", [])):
+            if any(_CHECK_BROKE in error.evalue for error in errors_in(cell)):
                 self.notes.append(not_judged(name))
         except CellTimeoutError:
             note = f"Timed out: {name} was stopped after {self.timeout} seconds. An endless loop?"
-            raise _Stopped(index, note) from None
+            raise _CellStopped(index, note) from None
         except DeadKernelError:
-            raise _Stopped(index, f"Crashed: {name} ended the kernel.") from None
+            raise _CellStopped(index, f"Crashed: {name} ended the kernel.") from None
         return cell, resources
 
     async def _async_check_alive(self) -> None:
@@ -195,18 +202,14 @@ class _Attempt(Execute):
         return super().output(outs, msg, display_id, cell_index)
 
     def _renew_check(self, cell: NotebookNode, index: int) -> bool:
+        """False if the cell needs the course's `check`, and that could not be loaded."""
         if not _COURSE_CHECK.search(cell.source):
             return True
-        guard = self.execute_cell(new_code_cell(_CALL_GUARD), index, store_history=False)
-        self.nb.cells[index] = cell  # execute_cell has put the guard in its place
-        said = "".join(output.get("text", "") for output in guard.outputs).split()
+        renewal = self.execute_cell(new_code_cell(_RENEW_CHECK), index, store_history=False)
+        self.nb.cells[index] = cell  # execute_cell has put the other in its place
+        said = "".join(output.get("text", "") for output in renewal.outputs).split()
         if "changed" in said:
             self.notes.append(
                 f"Redefined: `check` was changed before {cell_name(cell, index)}; it was put back."
             )
         return "changed" in said or "intact" in said
-
-
-def cell_name(cell: NotebookNode, index: int) -> str:
-    id = cell.metadata.get("nbgrader", {}).get("grade_id")
-    return f"cell {id or index + 1}"

@@ -59,30 +59,42 @@ def require() -> None:
 
 def prepare(scratch: Path, work: Path, class_folder: Path) -> tuple[list[str], dict[str, str]]:
     """The command and the environment for a kernel that works in `work`, inside `scratch`."""
-    home, views = scratch / "home", scratch / "packages"
+    home = scratch / "home"
     (home / "matplotlib").mkdir(parents=True)
     with _FILLING_CACHES:
         for name, font_list in _fill_caches().items():
             (home / "matplotlib" / name).write_bytes(font_list)
 
-    libraries, private = _libraries(), _private(class_folder)
-    (views / "course").mkdir(parents=True)
-    for package in _COURSE:
-        _show(package.resolve(), views / "course" / package.name, private)
-    search_path = [views / "course"]
-    for number, library in enumerate(libraries):
-        search_path.append(library)
-        if _holds_any(library, private):
-            search_path[-1] = views / str(number)
-            _show(library, search_path[-1], private)
-
+    libraries = _libraries()
+    private = _private(class_folder)
+    search_path = _search_path(libraries, scratch / "packages", private)
     python = [Path(sys.executable), Path(sys.prefix, "pyvenv.cfg"), Path(sys.base_prefix, "lib")]
     data = map(own_files.path, own_files.data())
     wanted = [*map(Path, _SYSTEM), *python, *libraries, *_COURSE, *data]
     found = {path.resolve() for path in wanted if path.exists()}
-    read = [part for path in sorted(found) for part in _without(path, private)]
+    read = [part for path in sorted(found) for part in _open_parts(path, private)]
     command = _command(scratch, [*read, scratch], [work, home, Path(os.devnull)])
-    return command, {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+    return command, _environment(home, search_path)
+
+
+def _search_path(libraries: list[Path], views: Path, private: set[Path]) -> list[Path]:
+    """Where the kernel imports from. A folder that holds something private gets a view."""
+    (views / "course").mkdir(parents=True)
+    for package in _COURSE:
+        _make_view(package.resolve(), views / "course" / package.name, private)
+    search_path = [views / "course"]
+    for number, library in enumerate(libraries):
+        if _holds_any(library, private):
+            _make_view(library, views / str(number), private)
+            search_path.append(views / str(number))
+        else:
+            search_path.append(library)
+    return search_path
+
+
+def _environment(home: Path, search_path: list[Path]) -> dict[str, str]:
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    return inherited | {
         "HOME": str(home),
         "TMPDIR": str(home),
         "MPLCONFIGDIR": str(home / "matplotlib"),
@@ -126,24 +138,24 @@ def _holds_any(folder: Path, private: set[Path]) -> bool:
     return any(path.is_relative_to(folder) for path in private)
 
 
-def _without(path: Path, private: set[Path]) -> Iterator[Path]:
+def _open_parts(path: Path, private: set[Path]) -> Iterator[Path]:
     """A right covers all below a folder, so one that holds something private is given in parts."""
     if not _holds_any(path, private):
         yield path
     elif path not in private:
         for child in path.iterdir():
             if not child.is_symlink():
-                yield from _without(child, private)
+                yield from _open_parts(child, private)
 
 
-def _show(path: Path, view: Path, private: set[Path]) -> None:
+def _make_view(path: Path, view: Path, private: set[Path]) -> None:
     """Python must list a folder to import from it. For one given in parts, it lists these links."""
     if not _holds_any(path, private):
         view.symlink_to(path)
     elif path not in private:
         view.mkdir()
         for child in path.iterdir():
-            _show(child, view / child.name, private)
+            _make_view(child, view / child.name, private)
 
 
 @cache

@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_tools.classroom.folder.sources import is_test, read_sources
 from course_tools.classroom.grade_command import grade
+from course_tools.classroom.grading.kernel.cell_results import passed
 from course_tools.classroom.grading.restored_tests import claimed_id, restore
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
@@ -18,6 +19,7 @@ from tests.course_tools.classroom.classes import (
     marked,
     quiz_with,
     report,
+    run_in_process,
 )
 from tests.released.class_folder import open_gradebook
 
@@ -61,16 +63,9 @@ def test_a_change_to_a_marked_answer_in_a_cell_of_ones_own_is_reported(folder, a
 
 
 def passed_tests(notebook):
-    names, passed = {}, []
-    for each in notebook.cells:
-        if each.cell_type == "code":
-            try:
-                exec(each.source, names)
-            except (AssertionError, NameError):
-                continue
-            if is_test(each):
-                passed.append(claimed_id(each))
-    return sorted(passed)
+    executed, _ = run_in_process(notebook)
+    tests = [each for each in executed.cells if is_test(each) and "number.txt" not in each.source]
+    return sorted(claimed_id(test) for test in tests if passed(test))
 
 
 def untouched(cells):
@@ -106,14 +101,15 @@ def with_reformatted_tests(cells):
     ],
 )
 def test_without_ids_each_answer_is_judged_where_it_stands(folder, edit):
+    questions = []
     for n in (1, 2, 3):
         answer = f"n = ...\n### BEGIN SOLUTION\nn = {n}\n### END SOLUTION"
-        add_to_quiz(
-            folder,
+        questions += [
             new_markdown_cell(f"Question {n}"),
             marked(new_code_cell, answer, f"answer-{n}", solution=True),
             autograded(f"assert n == {n}", f"test-{n}"),
-        )
+        ]
+    add_to_quiz(folder, *questions)
     work = quiz_with(folder, why="Mine.", **{f"answer-{n}": f"n = {n}" for n in (1, 2, 3)})
     cell(work, "double").source = "def double(x): return 0"
     for each in work.cells:

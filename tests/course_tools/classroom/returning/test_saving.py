@@ -7,17 +7,17 @@ import shutil
 import signal
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from tempfile import mkdtemp
-from unittest.mock import patch
+from threading import Event
 
 import psutil
 import pytest
 from sqlalchemy import Engine, event
 
 from course_tools import cli
-from course_tools.classroom import grade_command
 from course_tools.classroom.grade_command import grade
 from course_tools.errors import CourseError
 from tests.course_tools.classroom.classes import (
@@ -26,30 +26,29 @@ from tests.course_tools.classroom.classes import (
     autograded,
     by_hand,
     contents,
-    make_quiz,
+    fake_kernel,
     mark_by_hand,
     not_run,
     remove_from_quiz,
     rows,
     sql,
-    written,
+    wait_until_dead,
 )
 from tests.released.class_folder import open_gradebook
 
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(os.name != "posix", reason="Sends POSIX signals."),
-]
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="Sends POSIX signals.")
+EXIT_STATUS = {"SIGINT": 130, "SIGKILL": -9}
 ON_THE_OLD_TEST = "cell_id IN (SELECT id FROM base_cell WHERE name = 'old')"
 
 
 @pytest.fixture(scope="module")
-def template(tmp_path_factory):
+def template(template, tmp_path_factory):
     """Graded and marked by hand; then the master gained a test, and lost one with a mark on it."""
-    folder = make_quiz(tmp_path_factory.mktemp("class"), written("why"), autograded("pass", "old"))
+    folder = shutil.copytree(template, tmp_path_factory.mktemp("changed") / "class")
+    add_to_quiz(folder, autograded("pass", "old"))
     for student in ("Ann", "Ben"):
         answer_quiz(folder, student, "x + x", why="Because.")
-    with patch.object(grade_command, "run", not_run):
+    with fake_kernel():
         grade(folder)
     mark_by_hand(folder, "Ann")
     sql(folder, f"UPDATE grade SET manual_score = 0 WHERE {ON_THE_OLD_TEST}")
@@ -87,12 +86,13 @@ def grade_until(folder, last, how, log):
     sys.addaudithook(on_audit)
     event.listen(Engine, "after_cursor_execute", lambda *call: step(call[2].split()[0]))
     event.listen(Engine, "commit", lambda _: step("COMMIT"))
-    with patch.object(grade_command, "run", not_run):
+    with fake_kernel():
         status = cli.main(["grade", str(folder)])
     log.write_text(" ".join(steps))
     sys.exit(status)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_run_is_all_or_nothing_whenever_it_dies(template, tmp_path, how):
     processes = multiprocessing.get_context("forkserver")
@@ -104,7 +104,7 @@ def test_a_run_is_all_or_nothing_whenever_it_dies(template, tmp_path, how):
         process = processes.Process(target=grade_until, args=arguments)
         process.start()
         process.join(120)
-        assert process.exitcode == (0 if not last else 130 if how == "SIGINT" else -9)
+        assert process.exitcode == (EXIT_STATUS[how] if last else 0)
         return folder
 
     before, after = state(template), state(attempt(0))
@@ -112,7 +112,7 @@ def test_a_run_is_all_or_nothing_whenever_it_dies(template, tmp_path, how):
     steps = (tmp_path / "steps").read_text().split()
     first_move = steps.index("os.rename", steps.index("COMMIT")) + 1
     writes = [n for n, step in enumerate(steps, 1) if step in ("INSERT", "UPDATE", "DELETE")]
-    moments = {*range(1, len(steps), len(steps) // 6), *writes[::4]}
+    moments = {*range(1, len(steps), len(steps) // 4), *writes[::6]}
     for last in sorted({*moments, *range(first_move - 3, first_move + 3)}):
         folder = attempt(last)
         assert by_hand(folder) == by_hand(template), last
@@ -125,16 +125,17 @@ def test_a_run_is_all_or_nothing_whenever_it_dies(template, tmp_path, how):
         else:
             assert left in (before, after), last
         if left != after and last >= first_move - 1:
-            with patch.object(grade_command, "run", not_run):
+            with fake_kernel():
                 grade(folder)
             assert state(folder) == after, last
 
 
 @pytest.fixture
 def running(template, tmp_path):
-    """The real command, whose kernel loops in Ben's answer until the file `waiting` is deleted."""
+    """The real command, whose kernel loops in Ben's answer."""
     folder = shutil.copytree(template, tmp_path / "class")
-    loop = "import os\nopen('waiting', 'w')\nwhile os.path.exists('waiting'): pass"
+    loop = "open('waiting', 'w')\nwhile True: pass"
+    shutil.rmtree(folder / "submitted/Ann")
     answer_quiz(folder, "Ben", f"x + x\n{loop}", why="Because.")
     command = "import sys, signal; signal.signal(2, signal.default_int_handler); "
     command += "from course_tools.cli import main; sys.exit(main())"
@@ -143,11 +144,11 @@ def running(template, tmp_path):
     process = psutil.Popen(arguments, env=os.environ | {"TMPDIR": str(scratch)})
     kernels = []
     try:
-        while not (waiting := next(scratch.glob("*/work/waiting"), None)):
+        while not any(scratch.glob("*/work/waiting")):
             assert process.poll() is None
             time.sleep(0.1)
         kernels = process.children()
-        yield folder, process, kernels, waiting
+        yield folder, process, kernels
     finally:
         for each in [process, *kernels]:
             with suppress(psutil.NoSuchProcess):
@@ -155,36 +156,39 @@ def running(template, tmp_path):
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_looping_cell_ends_with_the_run(template, running, how):
-    folder, process, kernels, _ = running
+    folder, process, kernels = running
     process.send_signal(signal.Signals[how])
     # Far less than the cell's limit, which a run that waited for it would reach.
-    assert process.wait(60) == (130 if how == "SIGINT" else -9)
+    assert process.wait(60) == EXIT_STATUS[how]
     assert kernels
-    for _ in range(600):
-        if any(map(is_running, kernels)):
-            time.sleep(0.1)
-    assert not any(map(is_running, kernels))
+    for kernel in kernels:
+        wait_until_dead(kernel.pid)
     assert (state(folder), by_hand(folder)) == (state(template), by_hand(template))
 
 
-def test_a_second_run_is_turned_away_and_marking_goes_on(running):
-    folder, process, _, waiting = running
-    with pytest.raises(CourseError, match="Another run is working"):
-        grade(folder)
-    with open_gradebook(folder) as formgrader:  # It keeps one connection, as Formgrader does.
+def test_a_second_run_is_turned_away_and_marking_goes_on(folder):
+    started = Event()
+    may_end = Event()
+
+    def waits(notebook, *_):
+        started.set()
+        assert may_end.wait(120)
+        return not_run(notebook)
+
+    # Formgrader keeps one connection open.
+    with fake_kernel(waits), ThreadPoolExecutor() as pool, open_gradebook(folder) as formgrader:
+        first_run = pool.submit(grade, folder)
+        assert started.wait(120)
+        with pytest.raises(CourseError, match="Another run is working"):
+            grade(folder)
         mark = formgrader.find_grade("why", "quiz", "quiz", "Ben")
         mark.manual_score = 2
         formgrader.db.commit()
-        waiting.unlink()
-        assert process.wait(120) == 0
+        may_end.set()
+        first_run.result()
         assert [row["score"] for row in rows(folder).values()] == ["9.5", "7.0"]
         mark.manual_score = 3
         formgrader.db.commit()

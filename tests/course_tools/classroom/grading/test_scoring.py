@@ -4,18 +4,18 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from course_tools.classroom import grade_command
 from course_tools.classroom.folder.sources import is_test
 from course_tools.classroom.grade_command import grade
 from course_tools.classroom.grading import cache
-from course_tools.classroom.grading.kernel.running import fail
-from course_tools.classroom.returning.feedback_pages import Pages
+from course_tools.classroom.grading.kernel.cell_results import fail
+from course_tools.classroom.grading.kernel.running import Runner
+from course_tools.classroom.returning.feedback_pages import FeedbackPages
 from course_tools.errors import CourseError
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
@@ -23,6 +23,7 @@ from tests.course_tools.classroom.classes import (
     autograded,
     by_hand,
     contents,
+    fake_kernel,
     feedback,
     mark_by_hand,
     marked,
@@ -43,7 +44,7 @@ def template(template, tmp_path_factory):
     add_to_quiz(folder, autograded("pass", "spare"))
     for student in ("Ann", "Ben"):
         answer_quiz(folder, student, "x + x", why="Because.")
-    with patch.object(grade_command, "run", not_run):
+    with fake_kernel():
         grade(folder)
     mark_by_hand(folder, "Ann")
     return folder
@@ -110,13 +111,13 @@ def test_marks_that_stay_behind_when_an_assignment_is_renamed_are_reported(folde
 
 
 def test_a_check_that_judges_the_same_work_differently_is_on_record(folder, monkeypatch):
-    def stricter(notebook, *_, **__):
+    def stricter(notebook, *_):
         notebook, notes = not_run(notebook)
         if "x + x" in notebook.cells[0].source:
             fail(next(filter(is_test, notebook.cells)), "No longer right.")
         return notebook, notes
 
-    monkeypatch.setattr(grade_command, "run", stricter)
+    monkeypatch.setattr(Runner, "run", staticmethod(stricter))
     monkeypatch.setattr(cache, "installation", lambda: "with a stricter check")
     line = "Ben, quiz: Changed: from 4 of 9 to 1 of 9, in double-test."
     grade(folder)
@@ -164,15 +165,15 @@ def test_a_gradebook_that_lost_rows_is_repaired_and_says_so(folder, damage):
 
 @pytest.fixture
 def marking_meanwhile(monkeypatch, folder):
-    """Ben's work is marked after the run has drafted its pages, and before it saves."""
-    write = Pages.write
+    """Ben's work is marked after the run has staged its pages, and before it saves."""
+    write = FeedbackPages.write
 
-    def write_and_mark(pages, marks):
-        monkeypatch.setattr(Pages, "write", write)
-        write(pages, marks)
+    def write_and_mark(pages, marks, held):
+        monkeypatch.setattr(FeedbackPages, "write", write)
+        write(pages, marks, held)
         mark_by_hand(folder, "Ben")
 
-    monkeypatch.setattr(Pages, "write", write_and_mark)
+    monkeypatch.setattr(FeedbackPages, "write", write_and_mark)
 
 
 def test_a_last_moment_mark_on_a_removed_question_is_in_the_copy(folder, marking_meanwhile):
@@ -214,8 +215,9 @@ def test_nothing_changes_while_a_spreadsheet_holds_the_grades(folder, monkeypatc
     assert contents(folder) == before
 
 
-@pytest.mark.slow  # SQLite waits five seconds for the lock.
-def test_a_gradebook_that_another_program_holds_is_not_called_damaged(folder):
+def test_a_gradebook_that_another_program_holds_is_not_called_damaged(folder, monkeypatch):
+    # SQLite would wait five seconds for the lock.
+    monkeypatch.setattr(sqlite3.dbapi2, "connect", partial(sqlite3.connect, timeout=0))
     with closing(sqlite3.connect(folder / "gradebook.db")) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(CourseError, match="database is locked. Close any program"):

@@ -1,31 +1,25 @@
 """A feedback page and the picture of the class, each alone on a phone."""
 
 import shutil
-from unittest.mock import patch
 
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from course_tools.classroom import grade_command
 from course_tools.classroom.grade_command import grade
-from harness.browser import CHROMIUM, chromium
+from harness.browser import chromium
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
     answer_quiz,
-    make_quiz,
-    not_run,
     written,
 )
 
-pytestmark = [pytest.mark.browser, pytest.mark.skipif(not CHROMIUM, reason="Needs Chromium.")]
+pytestmark = pytest.mark.browser
 
 
-def test_pages_stand_alone_and_draw_their_maths(tmp_path):
-    folder = make_quiz(tmp_path / "class", new_markdown_cell(r"## Is $\frac{a}{b}$ so?"))
-    add_to_quiz(folder, written("why"))
+def test_pages_stand_alone_and_draw_their_maths(folder, tmp_path):
+    add_to_quiz(folder, new_markdown_cell(r"## Is $\frac{a}{b}$ so?"), written("how"))
     answer_quiz(folder, "Ann", "x + x", why="![mine](beside.png) $$" + "x + " * 60 + "1$$")
-    with patch.object(grade_command, "run", not_run):
-        grade(folder)
+    grade(folder)
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 360, "height": 700})
         asked = []

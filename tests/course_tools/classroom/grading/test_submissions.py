@@ -1,23 +1,19 @@
 """Which file counts, and what the marker is shown of it."""
 
-import base64
 import io
-import json
 import os
 import sys
 from copy import deepcopy
 
 import nbformat
 import pytest
-from nbconvert import HTMLExporter
 from nbformat.v4 import new_markdown_cell, new_notebook
-from PIL import Image
 
 from course_tools import cli
 from course_tools.classroom.folder.files import write_notebook
 from course_tools.classroom.folder.sources import read_sources
 from course_tools.classroom.grade_command import grade
-from course_tools.classroom.grading.submissions import collect
+from course_tools.classroom.grading.submissions import find_submissions
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
     answer_quiz,
@@ -25,7 +21,6 @@ from tests.course_tools.classroom.classes import (
     feedback,
     hand_in,
     quiz_with,
-    release,
     report,
     rows,
     source_path,
@@ -35,7 +30,7 @@ from tests.released.class_folder import open_gradebook
 
 
 def found(folder):
-    return collect(folder / "submitted", read_sources(folder))
+    return find_submissions(folder / "submitted", read_sources(folder))
 
 
 def marker_sees(folder, student):
@@ -131,60 +126,6 @@ def test_a_written_answer_is_queued_wherever_it_is(folder):
     assert marker_sees(folder, "below").cells[4].source == "Mine."
 
 
-def test_the_marker_and_the_student_see_pasted_pictures(folder):
-    file = io.BytesIO()
-    Image.new("RGB", (8, 8), "red").save(file, "png")
-    data = base64.b64encode(file.getvalue()).decode()
-    texts = [
-        "![](attachment:image.png)",
-        "![](attachment:Screen%20shot%20(1).png)",
-        '<img width="200" src="attachment:image.png">',
-    ]
-    work = quiz_with(folder, why="\n\n".join([*texts, "![](attachment:gone.png)"]))
-    attachments = {name: {"image/png": data} for name in ("image.png", "Screen shot (1).png")}
-    cell(work, "why").attachments = attachments
-    work.cells.append(new_markdown_cell(texts[0], attachments=attachments))
-    hand_in(folder, "Ann", work, "quiz.ipynb")
-    grade(folder)
-    as_in_formgrader, _ = HTMLExporter().from_notebook_node(marker_sees(folder, "Ann"))
-    for page in (feedback(folder, "Ann", "quiz"), as_in_formgrader):
-        assert page.count(f'src="data:image/png;base64,{data}"') == 4
-
-
-@pytest.mark.parametrize(
-    "oddity",
-    [
-        {"source": "Half an emoji: \ud83d"},
-        {"source": "![](attachment:a)", "attachments": {"a": {}}},
-        {"source": "![](attachment:a)", "attachments": {"a": {"image/png": 7}}},
-        {"source": "> " * 3000 + "*" * 3000},
-    ],
-    ids=["surrogate", "empty attachment", "odd attachment", "deep"],
-)
-def test_an_odd_text_cell_costs_nothing(folder, oddity):
-    work = quiz_with(folder)
-    work.cells.append(new_markdown_cell() | oddity)
-    (folder / "submitted/Ann").mkdir()
-    (folder / "submitted/Ann/quiz.ipynb").write_text(json.dumps(work))
-    grade(folder)
-    assert "Score: 3.0" in feedback(folder, "Ann", "quiz")
-
-
-def test_a_page_that_cannot_be_drawn_still_has_its_marks(folder, monkeypatch):
-    def render(text):
-        if "Unlucky" in text and "Feedback" not in text:
-            raise RuntimeError("Cannot draw this.")
-        return text
-
-    monkeypatch.setattr("course_tools.classroom.safe_markdown._PARSER.render", render)
-    answer_quiz(folder, "Ann", "x + x", why="Unlucky")
-    answer_quiz(folder, "Ben", "x + x", why="Fine words")
-    grade(folder)
-    assert "Ann, quiz: Not shown" in report(folder)
-    assert "Score: 3.0" in feedback(folder, "Ann", "quiz")
-    assert "Fine words" in feedback(folder, "Ben", "quiz")
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names.")
 def test_no_name_stops_the_run(folder, monkeypatch):
     latin, too_long = os.fsdecode(b"Ren\xe9"), os.fsdecode(b"\xe9" * 200)
@@ -203,13 +144,8 @@ def test_no_name_stops_the_run(folder, monkeypatch):
     assert "Score: 3.0" in feedback(folder, r"Ren\xe9", "quiz")
 
 
-def test_the_teacher_is_told_of_each_file_in_release(folder, capsys):
-    scheme = folder / "source/quiz/instructions.md"
-    scheme.write_text("Five for a proof.")
-    release(folder)
-    said = capsys.readouterr().out
-    for name in ("quiz.ipynb", "instructions.md", "data/number.txt"):
-        assert f"Released quiz/{name}" in said
-    scheme.unlink()
-    release(folder)
-    assert "instructions.md, which is not in source/" in capsys.readouterr().out
+def test_an_assignment_that_nobody_handed_in_is_left_out(folder):
+    write_notebook(new_notebook(), source_path(folder, "later"))
+    answer_quiz(folder, "Ann", "x + x")
+    (submission,), _ = found(folder)
+    assert submission.source.assignment == "quiz"

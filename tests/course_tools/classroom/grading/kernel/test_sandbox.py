@@ -4,26 +4,23 @@ import os
 import shutil
 import socket
 import subprocess
-import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event
 
-import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from course_tools import cli, own_files
 from course_tools.classroom.grading.kernel import sandbox
-from course_tools.classroom.grading.kernel.running import run
+from course_tools.classroom.grading.kernel.running import Runner
 from tests.course_tools.classroom.classes import (
     feedback,
     hand_in,
-    make_quiz,
     quiz_with,
     report,
     rows,
+    wait_until_dead,
 )
 
 pytestmark = pytest.mark.slow
@@ -133,7 +130,7 @@ def tried():
         master = top / FILES["master"]
         before = master.stat()
         notebook = new_notebook(cells=list(map(new_code_cell, sources)))
-        executed, notes = run(notebook, master.parent, 120, Event())
+        executed, notes = Runner(timeout=120).run(notebook, master.parent)
         assert notes == []
         patch.undo()
         yield {cell.source: cell.outputs for cell in executed.cells}, top, before
@@ -164,33 +161,10 @@ def test_nothing_is_left_or_changed(tried):
     wait_until_dead(int(printed))
 
 
-def wait_until_dead(pid):
-    """An orphan stays a zombie where nothing reaps it."""
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(pid)
-        for _ in range(600):
-            if process.status() == psutil.STATUS_ZOMBIE:
-                return
-            time.sleep(0.1)
-        process.kill()
-        pytest.fail("The process outlived its kernel.")
-
-
-def test_a_kernel_that_dies_leaves_no_process(tmp_path):
-    marker = f"600.{os.getpid()}"
-    source = f"import os, subprocess\nsubprocess.Popen(['sleep', '{marker}'])\nos._exit(1)"
-    assignment = tmp_path / "source" / "quiz"
-    _, notes = run(new_notebook(cells=[new_code_cell(source)]), assignment, 120, Event())
-    assert notes == ["Crashed: cell 1 ended the kernel."]
-    for process in psutil.process_iter(["cmdline"]):
-        if process.info["cmdline"] == ["sleep", marker]:
-            wait_until_dead(process.pid)
-
-
-def test_marks_won_without_the_sandbox_do_not_stand_in_it(tmp_path):
-    folder = make_quiz(tmp_path)
+def test_marks_won_without_the_sandbox_do_not_stand_in_it(template, tmp_path):
+    folder = shutil.copytree(template, tmp_path / "class")
     master = folder / "source" / "quiz" / "quiz.ipynb"
-    copies = f"import nbformat\nexec(nbformat.read({str(master)!r}, 4).cells[0].source)"
+    copies = f"import json\nexec(''.join(json.load(open({str(master)!r}))['cells'][0]['source']))"
     hand_in(folder, "Eve", quiz_with(folder, double=copies), "quiz.ipynb")
     assert cli.main(["grade", str(folder), "--no-sandbox"]) == 0
     assert rows(folder)["Eve"]["score"] == "3.0"

@@ -1,15 +1,16 @@
 """What a second run leaves alone, and what it must not."""
 
 import shutil
+from unittest.mock import patch
 
 import nbformat
 import pytest
 from nbformat.v4 import new_output
 
-from course_tools.classroom import grade_command
 from course_tools.classroom.folder.files import write_notebook
 from course_tools.classroom.grade_command import grade
 from course_tools.classroom.grading import cache
+from course_tools.classroom.grading.kernel.running import Runner
 from course_tools.errors import CourseError
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
@@ -32,11 +33,11 @@ EVERYONE = ["Ann", "Ben", "master"]
 
 
 @pytest.fixture
-def runs(folder, monkeypatch):
+def runs(folder):
     """Grades the class, in which Ann and Ben have handed in, and says whose notebooks were run."""
     ran = []
 
-    def run(notebook, *_, **__):
+    def run(notebook, *_):
         answer = cell(notebook, "double").source
         ran.append(answer.partition("  # ")[2] or "master")
         if "unlucky" in answer:
@@ -45,10 +46,10 @@ def runs(folder, monkeypatch):
 
     def runs(**options):
         ran.clear()
-        grade(folder, **options)
+        with patch.object(Runner, "run", staticmethod(run)):
+            grade(folder, **options)
         return sorted(ran)
 
-    monkeypatch.setattr(grade_command, "run", run)
     for student in ("Ann", "Ben"):
         answer_quiz(folder, student, f"x + x  # {student}", why="Because.")
     assert runs() == EVERYONE
@@ -94,6 +95,7 @@ def test_whatever_could_change_a_mark_causes_a_run(folder, runs, monkeypatch):
     (folder / "graded.json").write_text("[")
     assert runs() == EVERYONE
     assert runs(timeout=31) == EVERYONE
+    assert runs(timeout=31, sandboxed=False) == EVERYONE
 
 
 def test_the_installation_is_the_course_and_every_library(tmp_path, monkeypatch):
@@ -121,16 +123,16 @@ def test_an_accident_can_be_run_again(folder, runs):
     assert runs(student="Ann") == []
 
 
-@pytest.mark.parametrize("has_seals", [True, False])
-def test_one_student_leaves_the_others_whole(folder, runs, has_seals):
+@pytest.mark.parametrize("has_record", [True, False])
+def test_one_student_leaves_the_others_whole(folder, runs, has_record):
     (folder / "submitted/Cy").mkdir()
     runs()
     first = results(folder)
-    if not has_seals:  # as an earlier release leaves a class
+    if not has_record:  # as an earlier release leaves a class
         (folder / "graded.json").unlink()
     answer_quiz(folder, "Ann", "2 * x  # Ann", why="Because.")
     answer_quiz(folder, "Ben", "2 * x  # Ben")
-    assert runs(student="Ann") == ["Ann"] + ["master"] * (not has_seals)
+    assert runs(student="Ann") == (["Ann"] if has_record else ["Ann", "master"])
     changed = [path for path, data in results(folder).items() if data != first[path]]
     assert changed == [folder / "feedback/Ann/quiz/quiz.html"]
     assert "Ben" in runs()
