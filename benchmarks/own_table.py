@@ -1,4 +1,4 @@
-"""Lesson 7's cells on made-up tables of 30 columns: time and memory, estimated and measured."""
+"""Lesson 7's cells on made-up tables of 30 columns: time and memory."""
 
 import resource
 import tempfile
@@ -15,11 +15,13 @@ from benchmarks.measure import header, row
 from harness.own_table import run_on
 from helpers import datasets
 
-TWO, FIVE, HUNDRED = [20, 1], [30, 12, 5, 2, 1], 1 / np.arange(1, 101)
+TWO = [20, 1]
+FIVE = [30, 12, 5, 2, 1]
+HUNDRED = 1 / np.arange(1, 101)
 CASES = [
     (5_000, TWO, None),
     (5_000, FIVE, None),
-    (50_000, TWO, "full"),
+    (50_000, TWO, None),
     (5_000, HUNDRED, "quick"),
     (300_000, FIVE, "quick"),
     (300_000, HUNDRED, "quick"),
@@ -40,10 +42,10 @@ def write_table(path, rows, mix):
 def measure(path, size):
     with threadpool_limits(1), redirect_stdout(StringIO()):
         start = time.process_time()
-        plan = run_on(path, "label", SIZE=size)["mine"].results.plan
-    seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    estimated = f"{plan.seconds:.0f} s, {plan.bytes / 1e6:.0f} MB"
-    return f"{len(plan.rows):,}", estimated, f"{seconds:.0f} s, {peak / 1000:.0f} MB"
+        sample = run_on(path, "label", SIZE=size)["mine"].results.sample
+    seconds = time.process_time() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return f"{len(sample.y):,}", f"{seconds:.0f} s", f"{peak / 1000:.0f} MB"
 
 
 def in_a_new_process(function, *arguments):
@@ -53,10 +55,11 @@ def in_a_new_process(function, *arguments):
 
 
 def main(cases=CASES):
-    header("Rows", "Classes", "`SIZE`", "Rows in the contest", "Estimated", "Measured")
+    header("Rows", "Classes", "`SIZE`", "Rows in the contest", "CPU time", "Peak memory")
     for rows, mix, size in cases:
         with tempfile.TemporaryDirectory() as folder:
-            in_a_new_process(write_table, path := Path(folder, "table.csv"), rows, mix)
+            path = Path(folder, "table.csv")
+            in_a_new_process(write_table, path, rows, mix)
             row(f"{rows:,}", str(len(mix)), size or "", *in_a_new_process(measure, path, size))
 
 

@@ -26,18 +26,17 @@ def write_table(path, counts, names=None):
     return path
 
 
-def without_examples():
-    """The lesson, with only the cells that a learner's table goes through."""
-    notebook = nbformat.read(NOTEBOOK, 4)
-    notebook.cells = [c for c in notebook.cells if "example" not in c.metadata.get("tags", [])]
-    return notebook
-
-
 def run_on(path, target, **settings):
-    """Runs those cells with their settings, such as AIM, replaced. Returns the variables."""
-    variables, settings = {}, {"PATH": path, "TARGET": target} | settings
-    for cell in without_examples().cells:
-        for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
+    """Runs the cells that a learner's table goes through, and returns their variables.
+
+    `settings` replace the cells' own, such as AIM.
+    """
+    variables = {}
+    settings = {"PATH": path, "TARGET": target} | settings
+    for cell in nbformat.read(NOTEBOOK, 4).cells:
+        if cell.cell_type != "code" or "example" in cell.metadata.get("tags", []):
+            continue
+        for statement in ast.parse(cell.source).body:
             _run(statement, variables)
             variables.update(settings)
     return variables

@@ -1,1 +1,1 @@
-"""Lesson 7's tools: the table reader, the upload, the charts and the scikit-learn script."""
+"""Lesson 7's tools: the table reader, the contest, the upload, the charts and the script."""

@@ -6,7 +6,7 @@ from IPython.display import DisplayHandle, display
 from helpers.safe_html import as_text
 
 
-class Dependents:
+class DependentCells:
     """The cells that have used something. Each holds a blank output, kept for a warning."""
 
     def __init__(self) -> None:

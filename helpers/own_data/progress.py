@@ -16,18 +16,24 @@ _PAUSE = 0.05  # seconds; Jupyter drops output that comes at over 1,000 messages
 
 def progress_bar(steps: Sequence[Step], label: str) -> Generator[Step, None, None]:
     """The steps, one by one, under a bar that fills as they are done."""
-    bar, count = ipywidgets.IntProgress(max=len(steps)), ipywidgets.HTML()
+    bar = ipywidgets.IntProgress(max=len(steps))
+    count = ipywidgets.HTML()
     box = ipywidgets.HBox([bar, count])
     stand_in = f"A running notebook shows a progress bar here, for {label}."
     if hasattr(get_ipython(), "kernel"):
         display(box._repr_mimebundle_() | {"text/plain": stand_in}, raw=True)
-    style, ending, shown = "warning", "Stopped", -_PAUSE
+    last_shown = -_PAUSE
     try:
         for done, step in enumerate(steps):
-            if monotonic() - shown >= _PAUSE:
-                bar.value, count.value = done, as_text(f"{done:,} of {len(steps):,}: {label}")
-                shown = monotonic()
+            if monotonic() - last_shown >= _PAUSE:
+                bar.value = done
+                count.value = as_text(f"{done:,} of {len(steps):,}: {label}")
+                last_shown = monotonic()
             yield step
-        bar.value, style, ending = len(steps), "success", "Finished"
-    finally:
-        bar.bar_style, count.value = style, as_text(f"{ending} {label}")
+    except BaseException:  # an interrupt, or the caller closing the generator
+        bar.bar_style = "warning"
+        count.value = as_text(f"Stopped {label}")
+        raise
+    bar.value = len(steps)
+    bar.bar_style = "success"
+    count.value = as_text(f"Finished {label}")

@@ -7,24 +7,15 @@ from typing import Any
 import numpy as np
 
 from helpers import datasets
-from helpers.arrays import Array
 from helpers.own_data.contest.aims import Aim, rare_class
-from helpers.own_data.contest.folds import make
+from helpers.own_data.contest.cross_validation import build_model
 from helpers.own_data.contest.results import Results
 from helpers.own_data.tables.load import Table
 
-_MODULES = [
-    "base",
-    "dummy",
-    "ensemble",
-    "impute",
-    "linear_model",
-    "model_selection",
-    "multiclass",
-    "pipeline",
-    "preprocessing",
-    "svm",
-]
+_SKLEARN_MODULE = re.compile(
+    r"\b(base|dummy|ensemble|impute|linear_model|model_selection|multiclass|pipeline"
+    r"|preprocessing|svm)\.\w"
+)
 _SAMPLERS = {
     "undersampling": "undersample",
     "duplication": "oversample",
@@ -36,88 +27,66 @@ _SAMPLERS = {
 def script_for(
     results: Results, method: str | None, path: Any, target: str | int, options: dict[str, Any]
 ) -> str:
-    """For the top method, unless another is named. The rest is what `load_table` was given."""
-    method = method or results.top
-    C, table, aim = results.best_C(method), results.table, results.aim
-    entrant, own = results.methods[method], None
-    if method in results.own:
-        own = f"MORE_METHODS[{method!r}]"
-        if callable(entrant):
-            own += f"({C:g})"
-        for setting in results.gammas.get(method, ()):
-            own = f"base.clone({own}).set_params({setting}=1 / X.shape[1])"
-    verb = aim.verb(make(entrant, C))
-    options = options | {"aim": aim, "own": own, "verb": verb, "compared": table}
-    lines = scikit_learn_lines(method, C, table.y, path, target, **options)
-    rows = f"all {len(table.y):,} rows of {table.name!r}"
-    return f"# {method!r} for {aim.name}, fitted on {rows}\n{lines}"
+    """A script that leaves the fitted pipeline in `model`: of the top method, or the one named.
 
-
-def scikit_learn_lines(
-    method: str,
-    C: float,
-    labels: Array,
-    path: Any,
-    target: str | int,
-    *,
-    aim: Aim | None = None,
-    own: str | None = None,
-    verb: str = "predict",
-    compared: Table | None = None,
-    **options: Any,
-) -> str:
-    """A script that leaves the fitted pipeline in `model`.
-
-    `path`, `target` and `options` are the arguments with which `load_table` gave `labels`. `own`
-    is the code that makes a learner's own model, and `verb` is what the last line asks of it. The
-    script stops on any table but `compared`. It is pasted into the lesson, so it must not rebind
-    the lesson's names, such as `prepare`.
+    `path`, `target` and `options` are what `load_table` was given. The script is pasted into the
+    lesson, so it must not rebind the lesson's names, such as `prepare`.
     """
-    aim = aim or Aim("balanced accuracy", labels)
-    file = _file(path)
-    arguments = [file, repr(target), *(f"{name}={value!r}" for name, value in options.items())]
-    labelling, key = "data.y", ["print(model.classes_)"] if verb != "predict" else []
-    if verb == "decision_function" and len(aim.classes) == 2:
+    method = method or results.top
+    C = results.best_C(method)
+    table, aim = results.table, results.aim
+    response = aim.response_method(build_model(results.methods[method], C))
+
+    labels = "data.y"
+    legend = [] if response == "predict" else ["print(model.classes_)"]
+    if response == "decision_function" and len(aim.classes) == 2:
         # One score is given for two classes, and it favours whichever sorts last.
         rare = aim.classes.tolist()[rare_class(aim.counts)]
-        labelling = f"data.y == {rare!r}  # True for the class to rank first"
-        key = [f"print('A high score means', {rare!r})"]
-    steps = [
+        labels = f"data.y == {rare!r}  # True for the class to rank first"
+        legend = [f"print('A high score means', {rare!r})"]
+    if method in results.own:
+        classifier = _own_classifier(results, method, C, response)
+    else:
+        classifier = _classifier(method, C, aim)
+    fitting = [
         "fill = impute.SimpleImputer(strategy='median', keep_empty_features=True)",
         "fill_and_scale = pipeline.make_pipeline(fill, preprocessing.StandardScaler())",
-        f"X, y = fill_and_scale.fit_transform(data.X), {labelling}",
+        f"X, y = fill_and_scale.fit_transform(data.X), {labels}",
         *_resampling(method, aim.counts.min()),
-        *(_wrapped(own, verb) if own else _classifier(method, C, aim)),
+        *classifier,
         "model = pipeline.make_pipeline(fill_and_scale, classifier.fit(X, y))",
     ]
-    used = [name for name in _MODULES if re.search(rf"[ (]{name}\.[A-Zm]", " ".join(steps))]
-    return "\n".join(
-        [
-            f"from sklearn import {', '.join(used)}",
-            "",
-            "import helpers",
-            *["from helpers import datasets"] * file.startswith("datasets."),
-            "",
-            f"data = helpers.load_table({', '.join(arguments)})",
-            *(_as_compared(compared) if compared else []),
-            *steps,
-            *key,
-            f"print(model.{verb}(data.X[:5]))  # new rows need the columns in data.feature_names",
-        ]
-    )
+
+    file = _file(path)
+    modules = sorted(set(_SKLEARN_MODULE.findall("\n".join(fitting))))
+    imports = [f"from sklearn import {', '.join(modules)}", "", "import helpers"]
+    if file.startswith("datasets."):
+        imports.append("from helpers import datasets")
+    arguments = [file, repr(target), *(f"{name}={value!r}" for name, value in options.items())]
+    lines = [
+        f"# {method!r} for {aim.name}, fitted on all {len(table.y):,} rows of {table.name!r}",
+        *imports,
+        "",
+        f"data = helpers.load_table({', '.join(arguments)})",
+        *_as_compared(table),
+        *fitting,
+        *legend,
+        f"print(model.{response}(data.X[:5]))  # new rows need the columns in data.feature_names",
+    ]
+    return "\n".join(lines)
 
 
 def _as_compared(table: Table) -> list[str]:
     """The file on disk may be older or newer than the one that was read, or uploaded."""
     problem = f"This is not the {table.name} that was compared. Put that file in its place."
     lines = [f"if data.fingerprint != {table.fingerprint!r}:", f"    raise ValueError({problem!r})"]
-    if len(np.unique(table.groups)) == len(table.y):
-        return lines
-    return [
-        *lines,
-        "# Some rows belong together. To score or tune a model, give scikit-learn cv=group_folds.",
-        "group_folds = helpers.splits.folds(data.y, groups=data.groups)",
-    ]
+    if len(np.unique(table.groups)) < len(table.y):
+        lines += [
+            "# Some rows belong together. To score or tune a model, give scikit-learn "
+            "cv=group_folds.",
+            "group_folds = helpers.splits.folds(data.y, groups=data.groups)",
+        ]
+    return lines
 
 
 def _file(source: Any) -> str:
@@ -135,85 +104,107 @@ def _resampling(method: str, smallest: int) -> list[str]:
         return []
     if method == "SMOTE" and smallest == 1:
         return ["X, y = helpers.oversample(X, y)  # a class of one row has no neighbours for SMOTE"]
-    neighbours = f", k={min(5, smallest - 1)}" * (method == "SMOTE")
-    groups = ", categories=data.categories" * (method in ("SMOTE", "attribute-wise"))
-    return [f"X, y = helpers.{_SAMPLERS[method]}(X, y{neighbours}{groups})"]
+    arguments = "X, y"
+    if method == "SMOTE":
+        arguments += f", k={min(5, smallest - 1)}"
+    if method in ("SMOTE", "attribute-wise"):
+        arguments += ", categories=data.categories"
+    return [f"X, y = helpers.{_SAMPLERS[method]}({arguments})"]
 
 
 def _classifier(method: str, C: float, aim: Aim) -> list[str]:
-    classes, two = aim.classes.tolist(), len(aim.classes) == 2
-    weights: object = "balanced"
-    if aim.costs is not None:
-        weights = dict(zip(classes, (aim.costs / aim.costs.min()).tolist()))
-    weighted = f", class_weight={weights!r}" * (method in ("class weights", "weighted SVM"))
+    """Lines that make `classifier`, for one of the lesson's methods."""
+    two_classes = len(aim.classes) == 2
+    weights = ""
+    if method in ("class weights", "weighted SVM"):
+        weights = f", class_weight={_class_weights(aim)!r}"
+    logistic = "linear_model.LogisticRegression"
+    settings = f"{weights}, tol=1e-8, max_iter=10_000"
     one_vs_rest = "classifier = multiclass.OneVsRestClassifier(binary)"
 
-    def logistic(C: float) -> tuple[str, str]:
-        return "linear_model.LogisticRegression", f"(C={C:g}{weighted}, tol=1e-8, max_iter=10_000)"
-
-    if method in ("baseline", "majority"):
-        return _deciding(("dummy.DummyClassifier", "()"), aim, adjusted=aim.costs is not None)
+    if method == "baseline":
+        return _instance("dummy.DummyClassifier", "", aim, adjusted=aim.costs is not None)
     if method == "forest":
-        forest = "ensemble.RandomForestClassifier", "(n_estimators=300, random_state=0)"
-        note = "# A larger forest than the contest's, so its labels will differ on some rows."
-        return [note, *_deciding(forest, aim, adjusted=aim.judges_labels)]
-    if method == "one-vs-rest":
-        return [f"binary = {''.join(logistic(C))}", one_vs_rest]
-    if method == "weighted SVM" and aim.costs is not None:
-        model = f"helpers.SVM(C={C:g}{weighted})"
-        note = "# scikit-learn's one-vs-rest cannot weight the original classes."
-        return (
-            [f"classifier = {model}"] if two else [note, f"classifier = helpers.OneVsRest({model})"]
-        )
-    if method in ("SVM", "weighted SVM"):
-        return [f"binary = svm.SVC(C={C:g}{weighted}, kernel='linear')", one_vs_rest]
-    if method == "moved threshold":
-        rare = rare_class(aim.counts)
-        t = f"{aim.counts[rare]} / {aim.counts.sum()}  # its share; or 1 / (1 + the cost of a miss)"
-        if aim.costs is not None:
-            alarm, miss = aim.costs[1 - rare], aim.costs[rare]
-            t = f"{alarm:g} / ({alarm:g} + {miss:g})  # from the costs of a false alarm and a miss"
+        forest = "ensemble.RandomForestClassifier"
         return [
-            f"rare = {classes[rare]!r}",
-            f"t = {t}",
-            f"binary = {''.join(logistic(C))}",
+            "# A larger forest than the contest's, so its labels will differ on some rows.",
+            *_instance(forest, "n_estimators=300, random_state=0", aim, aim.judges_labels),
+        ]
+    if method == "one-vs-rest":
+        return [f"binary = {logistic}(C={C:g}{settings})", one_vs_rest]
+    if method == "weighted SVM" and aim.costs is not None:
+        if two_classes:
+            return [f"classifier = helpers.SVM(C={C:g}{weights})"]
+        return [
+            "# scikit-learn's one-vs-rest cannot weight the original classes.",
+            f"classifier = helpers.OneVsRest(helpers.SVM(C={C:g}{weights}))",
+        ]
+    if method in ("SVM", "weighted SVM"):
+        return [f"binary = svm.SVC(C={C:g}{weights}, kernel='linear')", one_vs_rest]
+    if method == "moved threshold":
+        return [
+            *_threshold(aim),
+            f"binary = {logistic}(C={C:g}{settings})",
             "classifier = model_selection.FixedThresholdClassifier("
             "binary, threshold=t, pos_label=rare)",
         ]
-    if method not in ("softmax", "adjusted softmax", "class weights", *_SAMPLERS):
-        raise ValueError(f"There are scikit-learn lines for the lesson's methods, not {method!r}.")
-    note = f"# Two-class softmax at C = {C:g} is logistic regression at twice that C (lesson 4)."
-    return [note] * two + _deciding(logistic(C * (1 + two)), aim, method == "adjusted softmax")
+    if two_classes:
+        return [
+            f"# Two-class softmax at C = {C:g} is logistic regression at twice that C (lesson 4).",
+            f"classifier = {logistic}(C={2 * C:g}{settings})",
+        ]
+    return _instance(logistic, f"C={C:g}{settings}", aim, adjusted=method == "adjusted softmax")
 
 
-def _deciding(model: tuple[str, str], aim: Aim, adjusted: bool) -> list[str]:
-    """`model` is a class and its arguments."""
+def _class_weights(aim: Aim) -> object:
+    if aim.costs is None:
+        return "balanced"
+    return dict(zip(aim.classes.tolist(), (aim.costs / aim.costs.min()).tolist()))
+
+
+def _threshold(aim: Aim) -> list[str]:
+    rare = rare_class(aim.counts)
+    if aim.costs is None:
+        t = f"{aim.counts[rare]} / {aim.counts.sum()}  # its share; or 1 / (1 + the cost of a miss)"
+    else:
+        alarm, miss = aim.costs[1 - rare], aim.costs[rare]
+        t = f"{alarm:g} / ({alarm:g} + {miss:g})  # from the costs of a false alarm and a miss"
+    return [f"rare = {aim.classes.tolist()[rare]!r}", f"t = {t}"]
+
+
+def _instance(model_class: str, arguments: str, aim: Aim, adjusted: bool) -> list[str]:
     if not adjusted:
-        return [f"classifier = {''.join(model)}"]
-    costs = f"/ {aim.counts.tolist()}  # each class's rows"
-    if aim.costs is not None:
+        return [f"classifier = {model_class}({arguments})"]
+    if aim.costs is None:
+        costs = f"/ {aim.counts.tolist()}  # each class's rows"
+    else:
         costs = f"* {aim.costs.tolist()}  # the cost of missing each class"
     return [
-        f"class AdjustedClassifier({model[0]}):",
+        f"class AdjustedClassifier({model_class}):",
         "    def predict(self, X):",
         f"        at_stake = self.predict_proba(X) {costs}",
         "        return self.classes_[at_stake.argmax(axis=1)]",
-        f"classifier = AdjustedClassifier{model[1]}",
+        f"classifier = AdjustedClassifier({arguments})",
     ]
 
 
-def _wrapped(own: str, verb: str) -> list[str]:
+def _own_classifier(results: Results, method: str, C: float, response: str | None) -> list[str]:
     """In the contest the model was given the classes' numbers, so it is here too."""
-    return [
+    model = f"MORE_METHODS[{method!r}]"
+    if callable(results.methods[method]):
+        model += f"({C:g})"
+    for gamma in results.gammas.get(method, ()):
+        model = f"base.clone({model}).set_params({gamma}=1 / X.shape[1])"
+    lines = [
         "class OwnClassifier(base.BaseEstimator):",
         "    def fit(self, X, y):",
         "        numbers = preprocessing.LabelEncoder().fit(y)",
-        f"        self.classes_, self.model_ = numbers.classes_, {own}  # from your notebook",
+        f"        self.classes_, self.model_ = numbers.classes_, {model}  # from your notebook",
         "        self.model_.fit(X, numbers.transform(y))",
         "        return self",
         "    def predict(self, X):",
         "        return self.classes_[self.model_.predict(X).astype(int)]",
-        *[f"    def {verb}(self, X):", f"        return self.model_.{verb}(X)"]
-        * (verb != "predict"),
-        "classifier = OwnClassifier()",
     ]
+    if response != "predict":
+        lines += [f"    def {response}(self, X):", f"        return self.model_.{response}(X)"]
+    return [*lines, "classifier = OwnClassifier()"]

@@ -26,7 +26,9 @@ class Upload:
     """A button that takes a file, and a drop-down of its columns. End a cell with an instance."""
 
     def __init__(self) -> None:
-        self._name, self._size, self._content = "", 0, b""
+        self._name = ""
+        self._size = 0
+        self._content = b""
         self._button = _FileButton()
         self._header = ipywidgets.Checkbox(True, description="the first row holds names")
         self._header.indent = False
@@ -37,7 +39,8 @@ class Upload:
             continuous_update=False,
         )
         self._column = ipywidgets.Dropdown(description="labels in", disabled=True)
-        self._status, self._preview = ipywidgets.HTML("No file yet."), ipywidgets.HTML()
+        self._status = ipywidgets.HTML("No file yet.")
+        self._preview = ipywidgets.HTML()
         choices = [self._button, self._column, self._encoding, self._header]
         row = ipywidgets.HBox(choices, layout={"flex_flow": "row wrap"})
         self._box = ipywidgets.VBox([row, self._preview, self._status])
@@ -66,9 +69,12 @@ class Upload:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return self._box._repr_mimebundle_(**options) | {"text/plain": repr(self)}
 
-    def _say(self, text: str, *, problem: bool = False) -> None:
-        alert = "<b role='alert' style='color:var(--jp-error-color0)'>{}</b>" if problem else "{}"
-        self._status.value = alert.format(as_text(text))
+    def _say(self, text: str) -> None:
+        self._status.value = as_text(text)
+
+    def _alert(self, text: str) -> None:
+        style = "color:var(--jp-error-color0)"
+        self._status.value = f"<b role='alert' style='{style}'>{as_text(text)}</b>"
 
     def _advise(self, message: str) -> str:
         return for_the_lesson(message, uploaded=bool(self._name))
@@ -80,8 +86,11 @@ class Upload:
         # The last file's choices could spoil this one with no error. While there is no name,
         # resetting them reads nothing.
         self._name = ""
-        self._encoding.value, self._header.value = "", True
-        self._name, self._size, self._content = file["name"], file["size"], b"".join(buffers)
+        self._encoding.value = ""
+        self._header.value = True
+        self._name = file["name"]
+        self._size = file["size"]
+        self._content = b"".join(buffers)
         self._list_columns()
 
     def _file(self) -> BytesIO:
@@ -102,14 +111,16 @@ class Upload:
         if not self._name:
             return
         self._changed()
-        self._column.value, columns = None, {}
+        self._column.value = None
+        columns = {}
         try:
             columns = self._first_rows()
         except ValueError as error:  # an observer's exception would otherwise show nowhere
-            self._say(f"{self._name}: {self._advise(str(error))}", problem=True)
+            self._alert(f"{self._name}: {self._advise(str(error))}")
         else:
             self._say(f"Got {self._name}. Now pick its column of labels.")
-        self._column.options, self._column.disabled = list(columns), not columns
+        self._column.options = list(columns)
+        self._column.disabled = not columns
         self._preview.value = _as_table(columns)
 
     def _try_column(self, _change: object) -> None:
@@ -119,7 +130,7 @@ class Upload:
         try:
             load_table(self._file(), self._column.value, (), self._header.value, self.encoding)
         except ValueError as error:
-            self._say(f"{self._name}: {self._advise(str(error))}", problem=True)
+            self._alert(f"{self._name}: {self._advise(str(error))}")
         else:
             self._say(f"{self._name} is ready. Run the cells below.")
 

@@ -1,14 +1,13 @@
 """One table and its contest at a time, so that no result outlives the file it came from."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from helpers.own_data import charts
 from helpers.own_data.contest import contest
 from helpers.own_data.contest.results import Results
-from helpers.own_data.outdated import Dependents
+from helpers.own_data.outdated import DependentCells
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.script import script_for
 from helpers.own_data.tables.load import Key, Table, file_name, load_table
@@ -19,20 +18,22 @@ class Workbench(Upload):
     """An upload button that also keeps the table and the results. End a cell with an instance."""
 
     # Shared, since running the upload's cell again makes a new workbench above the old results.
-    _of_the_table, _of_the_results = Dependents(), Dependents()
+    _table_cells = DependentCells()
+    _result_cells = DependentCells()
 
     def __init__(self) -> None:
         super().__init__()
         self._table: Table | None = None
         self._results: Results | None = None
-        self._unread, self._problem = False, ""
+        self._unread = False
+        self._problem = ""
         self._outdate()
 
     @property
     def table(self) -> Table:
         """The table last read, unless another file has come since."""
         table = self._current_table()
-        self._of_the_table.add_running_cell()
+        self._table_cells.add_running_cell()
         return table
 
     def _current_table(self) -> Table:
@@ -49,7 +50,7 @@ class Workbench(Upload):
         if self._results is None:
             name = self._current_table().name
             raise Refusal(f"No contest has finished on {name}. Run the cell marked YOUR AIM.")
-        self._of_the_results.add_running_cell()
+        self._result_cells.add_running_cell()
         return self._results
 
     def read(
@@ -63,14 +64,20 @@ class Workbench(Upload):
     ) -> None:
         """As `load_table`, and shows what was read. An upload keeps `drop` and `groups` only."""
         self._changed()
-        self._unread, self._problem = False, ""
-        with self._reporting(self._name or file_name(path)):
+        self._unread = False
+        self._problem = ""
+        try:
             if uploaded := self.choice():
-                (path, target, header), encoding = uploaded, self.encoding
+                path, target, header = uploaded
+                encoding = self.encoding
             options: dict[str, Any] = {"drop": drop, "header": header, "encoding": encoding}
             if groups is not None:
                 options["groups"] = groups
             self._table = load_table(path, target, **options)
+        except (ValueError, TypeError, OSError) as error:
+            self._problem = f"{self._name or file_name(path)}: {self._advise(str(error))}"
+            self._alert(self._problem)
+            raise Refusal(self._problem) from None
         table = self.table
         self._source = path, target, options
         self._say(f"{table.name} has been read. The cells that you run from now on are about it.")
@@ -81,33 +88,26 @@ class Workbench(Upload):
     def contest(self, aim: str = "balanced accuracy", **options: Any) -> None:
         """Runs `contest` on the table, and shows the results."""
         self._results = None
-        self._of_the_results.outdate("the methods were compared again after this was shown.")
+        self._result_cells.outdate("the methods were compared again after this was shown.")
         table = self._current_table()
-        self._of_the_results.add_running_cell()
+        self._result_cells.add_running_cell()
         try:
-            self._results = results = contest(table, aim, **options)
+            self._results = contest(table, aim, **options)
         except Refusal as refusal:
             raise Refusal(self._advise(str(refusal))) from refusal.__cause__
-        results.plot_scores()
-        print(results)
+        self._results.plot_scores()
+        print(self._results)
 
     def script(self, method: str | None = None) -> str:
         """scikit-learn code to fit a method on all the rows: by default, the top one."""
         return script_for(self.results, method, *self._source)
 
     def _changed(self) -> None:
-        self._table, self._results, self._unread = None, None, True
+        self._table = None
+        self._results = None
+        self._unread = True
         self._outdate()
 
     def _outdate(self) -> None:
-        for cells in (self._of_the_table, self._of_the_results):
+        for cells in (self._table_cells, self._result_cells):
             cells.outdate("the table was changed or read again after this was shown.")
-
-    @contextmanager
-    def _reporting(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except (ValueError, TypeError, OSError) as error:
-            self._problem = f"{name}: {self._advise(str(error))}"
-            self._say(self._problem, problem=True)
-            raise Refusal(self._problem) from None

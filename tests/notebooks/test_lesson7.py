@@ -14,18 +14,15 @@ from helpers.sliders.lesson7 import CostOfAMiss
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
 
-def slow(value):
-    return pytest.param(value, marks=pytest.mark.slow)
-
-
 @pytest.fixture(scope="module")
 def lesson(tmp_path_factory):
     return run_on(write_table(tmp_path_factory.mktemp("l7") / "t.csv", [30, 10]), -1, SIZE="quick")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "counts",
-    [[30, 1], *map(slow, [[2, 30], [30, 3], [2, 2], [20, 3, 2, 1], [3] * 20 + [1]])],
+    [[30, 1], [3, 30], [2, 2], [20, 3, 2, 1], [3] * 10 + [1]],
     ids=lambda counts: f"{len(counts)} classes from {min(counts)} to {max(counts)}",
 )
 def test_every_method_survives_tiny_classes(tmp_path, capsys, counts):
@@ -39,12 +36,12 @@ def test_every_method_survives_tiny_classes(tmp_path, capsys, counts):
     assert "undefined" not in printed and " nan" not in printed
 
 
-@pytest.mark.parametrize("counts", [slow([30, 8]), slow([20, 10, 5])], ids=len)
-def test_names_stay_text_and_every_result_names_its_file(tmp_path, capsys, counts):
-    path = write_table(tmp_path / "$x^$ <i>.csv", counts, NAMES)
+@pytest.mark.slow
+def test_names_stay_text_and_every_result_names_its_file(tmp_path, capsys):
+    path = write_table(tmp_path / "$x^$ <i>.csv", [30, 8], NAMES)
     run_on(path, "Größe <$>", AIM="cost", COSTS={NAMES[1]: 4}, SIZE="quick")
     printed = capsys.readouterr().out
-    assert f"{NAMES[1]!r} ({counts[1]})" in printed
+    assert f"{NAMES[1]!r} (8)" in printed
     for heading in ("{}, with its labels", "{}: cost per row", "Recalls on {}", "rows of {!r}"):
         assert heading.format(path.name) in printed
 

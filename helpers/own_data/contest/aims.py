@@ -9,7 +9,7 @@ import numpy as np
 from helpers import metrics
 from helpers.arrays import Array
 from helpers.own_data.refusal import Refusal
-from helpers.own_data.tables.column import some
+from helpers.own_data.tables.messages import listed
 
 AIMS = ("balanced accuracy", "average precision", "log loss", "cost")
 LEAST_PROBABILITY = 1e-6  # or one row of a class that a fold never saw would make the loss infinite
@@ -20,7 +20,7 @@ class Aim:
 
     def __init__(self, name: str, labels: Array, costs: Mapping[Any, float] | None = None) -> None:
         if name not in AIMS:
-            raise Refusal(f"There is no aim {name!r}. Set AIM to one of {some(AIMS, 4)}.")
+            raise Refusal(f"There is no aim {name!r}. Set AIM to one of {listed(AIMS, 4)}.")
         if costs and name != "cost":
             raise Refusal('COSTS counts only with AIM = "cost". Choose that, or set COSTS = {}.')
         self.name = name
@@ -29,28 +29,32 @@ class Aim:
         self.sign = -1 if name in ("log loss", "cost") else 1  # makes a higher score the better
         self.judges_labels = name in ("balanced accuracy", "cost")
 
-    def score(self, model: Any, seen: Array, X: Array, y: Array, guess: Array) -> float:
+    def score(self, model: Any, seen: Array, X: Array, y: Array, predicted: Array) -> float:
         """NaN if these rows cannot give it. `seen` holds the classes that the model trained on."""
         if self.costs is not None:
-            return float(np.mean(self.costs[y] * (guess != y)))
+            return float(np.mean(self.costs[y] * (predicted != y)))
         if self.judges_labels:
-            return metrics.balanced_accuracy(y, guess)
+            return metrics.balanced_accuracy(y, predicted)
         scores = np.zeros((len(y), len(self.classes)))
         scores[:, seen] = _class_scores(model, X)
         if self.name == "log loss":
-            return float(
-                -np.log(np.maximum(scores[np.arange(len(y)), y], LEAST_PROBABILITY)).mean()
-            )
-        if len(tested := np.unique(y)) == 1:
+            of_true_class = scores[np.arange(len(y)), y]
+            return float(-np.log(np.maximum(of_true_class, LEAST_PROBABILITY)).mean())
+        tested = np.unique(y)
+        if len(tested) == 1:
             return np.nan
         judged = tested if len(self.classes) > 2 else [rare_class(self.counts)]
         return float(np.mean([metrics.average_precision(y == j, scores[:, j]) for j in judged]))
 
-    def verb(self, model: Any) -> str | None:
+    def response_method(self, model: Any) -> str | None:
         """The model's method whose answers this aim judges, if it has one."""
-        verbs = ["predict"] if self.judges_labels else ["predict_proba"]
-        verbs += ["decision_function"] * (self.name == "average precision")
-        return next((verb for verb in verbs if hasattr(model, verb)), None)
+        if self.judges_labels:
+            return "predict"
+        if hasattr(model, "predict_proba"):
+            return "predict_proba"
+        if self.name == "average precision" and hasattr(model, "decision_function"):
+            return "decision_function"
+        return None
 
     def _by_class(self, costs: Mapping[Any, float] | None) -> Array:
         labels = self.classes.tolist()
@@ -60,8 +64,10 @@ class Aim:
                 f"Say what it costs to miss a row of a class, as in COSTS = {{{rarest!r}: 20}}. "
                 "A class that you leave out costs 1."
             )
-        if strangers := [label for label in costs if label not in labels]:
-            raise Refusal(f"COSTS names {some(strangers)}, but the classes are {some(labels, 30)}.")
+        if unknown := [label for label in costs if label not in labels]:
+            raise Refusal(
+                f"COSTS names {listed(unknown)}, but the classes are {listed(labels, 30)}."
+            )
         if not all(isinstance(cost, Real) and 0 < cost < np.inf for cost in costs.values()):
             raise Refusal(f"Each cost must be a number above 0, but COSTS is {costs}.")
         return np.array([costs.get(label, 1) for label in labels], dtype=float)

@@ -34,11 +34,13 @@ class Forest(Baseline):
     """The mean vote of trees that each see a random part of the rows and of the features."""
 
     def __init__(self, trees: int = 30, seed: int = 0) -> None:
-        self.trees, self.seed = trees, seed
+        self.trees = trees
+        self.seed = seed
 
     def fit(self, X: Array, y: Array) -> Self:
         super().fit(X, y)
-        rng, (m, n) = np.random.default_rng(self.seed), X.shape
+        rng = np.random.default_rng(self.seed)
+        m, n = X.shape
         members = [np.flatnonzero(y == j) for j in self.classes_]
         part = min(1, max(0.25, 1000 / m))
         self._trees = []
@@ -61,7 +63,8 @@ class Adjusted:
     """
 
     def __init__(self, model: Any, costs: Array | None) -> None:
-        self.model, self.costs = model, costs
+        self.model = model
+        self.costs = costs
 
     def fit(self, X: Array, y: Array) -> Self:
         self.classes_, counts = np.unique(y, return_counts=True)
@@ -84,22 +87,20 @@ class Resampled(SoftmaxRegression):
 
 def entrants(aim: Aim, categories: samplers.Groups = ()) -> dict[str, Any]:
     """The simplest first: one plain fit, then changed weights, then changed or invented rows."""
-    two, costs = len(aim.classes) == 2, aim.costs
+    two_classes = len(aim.classes) == 2
+    costs = aim.costs
     weights: Any = "balanced" if costs is None else dict(enumerate(costs / costs.min()))
 
     def each_class(model: LogisticRegression | SVM) -> Any:
-        return model if two else OneVsRest(model)
+        return model if two_classes else OneVsRest(model)
 
-    methods: dict[str, Any] = {
-        "baseline": Baseline() if costs is None else Adjusted(Baseline(), costs)
-    }
-    if aim.judges_labels:  # the other aims would see plain softmax twice
-        name, model = (
-            ("moved threshold", LogisticRegression)
-            if two
-            else ("adjusted softmax", SoftmaxRegression)
-        )
-        methods[name] = lambda C: Adjusted(model(C), costs)
+    methods: dict[str, Any] = {}
+    methods["baseline"] = Baseline() if costs is None else Adjusted(Baseline(), costs)
+    # An aim that judges no labels would see an adjusted model as the plain one again.
+    if aim.judges_labels and two_classes:
+        methods["moved threshold"] = lambda C: Adjusted(LogisticRegression(C), costs)
+    elif aim.judges_labels:
+        methods["adjusted softmax"] = lambda C: Adjusted(SoftmaxRegression(C), costs)
     return methods | {
         "softmax": SoftmaxRegression,
         "one-vs-rest": lambda C: each_class(LogisticRegression(C)),

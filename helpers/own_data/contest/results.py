@@ -1,6 +1,7 @@
 """What a contest found, in words and in charts. Each names the table that it is about."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +9,13 @@ import numpy as np
 
 from helpers.arrays import Array
 from helpers.own_data import charts
-from helpers.own_data.contest import folds
+from helpers.own_data.contest import cross_validation as cv
 from helpers.own_data.contest.aims import Aim, rare_class
-from helpers.own_data.contest.budget import Plan
+from helpers.own_data.contest.size_limit import FEWEST_ROWS
 from helpers.own_data.contest.uncertainty import independent_rows, noise, wilson
 from helpers.own_data.refusal import Refusal
-from helpers.own_data.tables.column import some
 from helpers.own_data.tables.load import Table
+from helpers.own_data.tables.messages import listed
 from helpers.plots.charts import table_text
 
 FEW_ROWS = 25  # with fewer, a recall can be out by more than 0.2
@@ -25,11 +26,13 @@ class Results:
     """For each method, `scores` has a number for each fold, and `recalls` one for each class."""
 
     table: Table
+    sample: Table  # the rows that were used: the table itself, unless a quick contest sampled it
+    quick: bool
     aim: Aim
-    plan: Plan
+    Cs: Sequence[float]
     methods: dict[str, Any]  # the simplest first
-    own: list[str]
-    unjudged: list[str]
+    own: list[str]  # the learner's
+    unjudged: list[str]  # left out, as they give nothing that the aim can judge
     gammas: dict[str, dict[str, float]]  # the settings that RBF candidates were given
     scores: dict[str, Array]
     recalls: dict[str, Array]
@@ -53,31 +56,31 @@ class Results:
     def best_C(self, method: str) -> float:
         """The C that the inner folds choose, given all the contest's rows."""
         self._require(method)
-        X, y = self.table.X[self.plan.rows], np.searchsorted(self.aim.classes, self._labels)
-        chooses, no_rows = folds.can_choose_C(y, self.plan.Cs), np.arange(0)
-        inner = folds.inner_folds(X, y, self._groups, no_rows) if chooses else []
-        return folds.Judge(self.aim, self.plan.Cs).choose_C(self.methods[method], inner)
+        y = np.searchsorted(self.aim.classes, self.sample.y)
+        inner = []
+        if cv.can_choose_C(y, self.Cs):
+            inner = cv.inner_folds(self.sample.X, y, self.sample.groups, held_out=np.arange(0))
+        return cv.Scorer(self.aim, self.Cs).choose_C(self.methods[method], inner)
 
     def plot_scores(self) -> None:
         """A dot for each method's score in each fold."""
-        charts.plot_scores(self.scores, self._measure, self._source)
+        charts.plot_scores(self.scores, self._measure, self.sample.name)
 
     def show_recalls(self, *methods: str) -> None:
         """Each class's recall with its interval. By default, of the top and the simplest method."""
         methods = methods or tuple(dict.fromkeys([self.top, self.simplest]))
         self._require(*methods)
-        counts = np.unique(self._labels, return_counts=True)[1]
-        cases = independent_rows(self._labels, self._groups)
+        counts = np.unique(self.sample.y, return_counts=True)[1]
+        cases = independent_rows(self.sample.y, self.sample.groups)
         bars = {name: (self.recalls[name], *wilson(self.recalls[name], cases)) for name in methods}
-        charts.plot_intervals(bars, self._labels, self._source)
+        charts.plot_intervals(bars, self.sample.y, self.sample.name)
         rows: dict[Any, dict[str, Any]] = {}
         for j in np.argsort(-counts, kind="stable"):
-            texts = {
-                name: "{:.2f} ({:z.2f} to {:.2f})".format(*np.array(bar)[:, j])
-                for name, bar in bars.items()
-            }
-            rows[self.aim.classes[j]] = {"rows": counts[j]} | texts
-        print(f"Recalls on {self._source}, with 95% intervals\n{table_text(rows)}")
+            row = {"rows": counts[j]}
+            for name, (recall, low, high) in bars.items():
+                row[name] = f"{recall[j]:.2f} ({low[j]:z.2f} to {high[j]:.2f})"
+            rows[self.aim.classes[j]] = row
+        print(f"Recalls on {self.sample.name}, with 95% intervals\n{table_text(rows)}")
         if self._is_grouped:
             print(
                 "The intervals allow for the groups: rows that belong together count as one case."
@@ -86,7 +89,8 @@ class Results:
             print(f"These come from naming the likeliest class, which {self.aim.name} ignores.")
 
     def __repr__(self) -> str:
-        top, rows = self.top, {}
+        top = self.top
+        rows = {}
         for name in self._ranked():
             gaps = self._gaps(top, name)
             verdict = "behind" if self._beats(top, name) else "within the noise"
@@ -98,7 +102,7 @@ class Results:
             }
         rows[top] |= {"gap": "", "noise": "", "verdict": "top"}
         remarks = [textwrap.fill(text, 100, subsequent_indent="  ") for text in self._remarks()]
-        return "\n".join([f"{self._source}: {self._measure}", table_text(rows), "", *remarks])
+        return "\n".join([f"{self.sample.name}: {self._measure}", table_text(rows), "", *remarks])
 
     def _remarks(self) -> list[str]:
         gap = self._gaps(self.top, self.simplest).mean()
@@ -106,32 +110,48 @@ class Results:
             f"Top: {self.top}. The simplest within its noise: {self.simplest} (gap {gap:z.3f})."
         ]
         if self._is_grouped:
+            groups = self.sample.groups
             remarks.append(
-                f"The {len(self._groups):,} rows form {len(np.unique(self._groups)):,} groups, and "
-                "no model was tested on a group that it trained on."
+                f"The {len(groups):,} rows form {len(np.unique(groups)):,} groups, and no model "
+                "was tested on a group that it trained on."
             )
         if "baseline" in self.unbeaten:
             remarks.append("No method is clearly better than the baseline, which uses no feature.")
         else:
             remarks += self._yardstick()
         if self.unjudged:
-            remarks.append(f"Left out, as they give no probabilities: {some(self.unjudged, 30)}.")
+            remarks.append(f"Left out, as they give no probabilities: {listed(self.unjudged, 30)}.")
         if self.gammas:
             remarks.append(
-                f"With no gamma given, {some(self.gammas)} got 1 ÷ the number of features: "
+                f"With no gamma given, {listed(self.gammas)} got 1 ÷ the number of features: "
                 f"1/{self.table.X.shape[1]}."
             )
-        return remarks + self._small_classes() + self.plan.remarks
+        return remarks + self._small_classes() + self._shortcuts()
+
+    def _shortcuts(self) -> list[str]:
+        if not self.quick:
+            return []
+        remark = "This was a quick contest, at C = 1 alone."
+        if self.sample is not self.table:
+            remark += (
+                f" It used a stratified sample, {len(self.sample.y):,} of the "
+                f"{len(self.table.y):,} rows. A rare class keeps up to {FEWEST_ROWS} rows, even "
+                "beyond its share. With all the rows, the scores could be better and their order "
+                "different."
+            )
+        return [remark]
 
     def _small_classes(self) -> list[str]:
-        remarks, unit = [], "groups" if self._is_grouped else "rows"
-        cases = {c: len(set(self._groups[self._labels == c])) for c in self.aim.classes.tolist()}
+        remarks = []
+        unit = "groups" if self._is_grouped else "rows"
+        y, groups = self.sample.y, self.sample.groups
+        cases = {label: len(set(groups[y == label])) for label in self.aim.classes.tolist()}
         if small := [f"{label!r} ({n})" for label, n in cases.items() if n < FEW_ROWS]:
-            listed = ", ".join(small[:10])
+            names = ", ".join(small[:10])
             if len(small) > 10:
-                listed += f", and {len(small) - 10} more"
-            remarks.append(f"Too small to judge, with under {FEW_ROWS} {unit}: {listed}.")
-        if min(cases.values()) < folds.FOLDS:
+                names += f", and {len(small) - 10} more"
+            remarks.append(f"Too small to judge, with under {FEW_ROWS} {unit}: {names}.")
+        if min(cases.values()) < cv.FOLDS:
             remarks.append("Some folds lack a class, so the noise is only a rough guide.")
         return remarks
 
@@ -147,39 +167,25 @@ class Results:
         return [f"A linear model may be enough: this table cannot tell the forest from {best}."]
 
     @property
-    def _labels(self) -> Array:
-        return self.table.y[self.plan.rows]
-
-    @property
-    def _groups(self) -> Array:
-        return self.table.groups[self.plan.rows]
-
-    @property
     def _is_grouped(self) -> bool:
-        return folds.beyond_strays(self._groups) is not None
-
-    @property
-    def _source(self) -> str:
-        if len(self.plan.rows) < len(self.table.y):
-            return f"{self.table.name} (a sample of {len(self.plan.rows):,} rows)"
-        return self.table.name
+        return cv.groups_to_split_by(self.sample.groups) is not None
 
     @property
     def _measure(self) -> str:
-        name, classes = self.aim.name, self.aim.classes.tolist()
-        if name == "average precision":
-            name += (
-                " of each class"
-                if len(classes) > 2
-                else f" of {classes[rare_class(self.aim.counts)]!r}"
-            )
+        name = self.aim.name
+        classes = self.aim.classes.tolist()
+        if name == "cost":
+            name = "cost per row"
+        elif name == "average precision" and len(classes) > 2:
+            name += " of each class"
+        elif name == "average precision":
+            name += f" of {classes[rare_class(self.aim.counts)]!r}"
         better = "higher" if self.aim.sign > 0 else "lower"
-        return f"{name}{' per row' * (name == 'cost')}, {better} is better"
+        return f"{name}, {better} is better"
 
     def _ranked(self) -> list[str]:
-        return sorted(
-            self.scores, key=lambda name: -self.aim.sign * self.scores[name].mean().round(9)
-        )
+        means = {name: scores.mean().round(9) for name, scores in self.scores.items()}
+        return sorted(means, key=lambda name: -self.aim.sign * means[name])
 
     def _gaps(self, first: str, second: str) -> Array:
         return self.aim.sign * (self.scores[first] - self.scores[second])
@@ -191,5 +197,5 @@ class Results:
     def _require(self, *methods: str) -> None:
         if unknown := [name for name in methods if name not in self.methods]:
             raise Refusal(
-                f"There is no method {some(unknown)}. Choose from {some(self.methods, 30)}."
+                f"There is no method {listed(unknown)}. Choose from {listed(self.methods, 30)}."
             )

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.own_data.contest import budget, folds, kernels
+from helpers.own_data.contest import cross_validation as cv
 from helpers.own_data.contest.aims import Aim
 from helpers.own_data.contest.methods import entrants
+from helpers.own_data.contest.rbf_gamma import missing_gamma, with_gamma
 from helpers.own_data.contest.results import Results
+from helpers.own_data.contest.size_limit import within_limit
 from helpers.own_data.progress import progress_bar
 from helpers.own_data.refusal import Refusal
-from helpers.own_data.tables.column import some
 from helpers.own_data.tables.groups import too_few_groups
 from helpers.own_data.tables.load import Table
+from helpers.own_data.tables.messages import listed
 
 
 def contest(
@@ -31,39 +33,51 @@ def contest(
     """Compare the course's methods on a table from `load_table`. Print the result.
 
     `aim` is "balanced accuracy", "average precision", "log loss" or "cost". For the last, `costs`
-    maps a label to the cost of missing one of its rows. A contest that would be too long is
+    maps a label to the cost of missing one of its rows. A table past the size limit is
     refused, unless `size` is "full", or "quick" for a sample of the rows at C = 1. `only` names the
     methods to keep. `more` maps a name to a model of your own, or to a function from C to a model.
     """
     goal = Aim(aim, table.y, costs)
-    methods = _enter(entrants(goal, table.categories), only, more or {})
-    unjudged = [name for name in methods if not goal.verb(folds.make(methods[name], 1))]
-    methods = {name: method for name, method in methods.items() if name not in unjudged}
+    more = more or {}
+    candidates = _candidates(entrants(goal, table.categories), only, more)
+    methods, unjudged, gammas = {}, [], {}
+    for name, method in candidates.items():
+        model = cv.build_model(method, 1)
+        if not goal.response_method(model):
+            unjudged.append(name)
+        elif gamma := missing_gamma(model, table.X.shape[1]):
+            gammas[name] = gamma
+            methods[name] = with_gamma(method, gamma)
+        else:
+            methods[name] = method
     if not methods:
         raise Refusal(f"None of these methods gives the probabilities that {aim} needs.")
-    gammas = {}
-    for name in methods:
-        if gamma := kernels.missing_gamma(folds.make(methods[name], 1), table.X.shape[1]):
-            gammas[name], methods[name] = gamma, kernels.with_gamma(methods[name], gamma)
-    plan = budget.plan(table, size, Cs, methods)
-    y = np.searchsorted(goal.classes, table.y[plan.rows])
+
+    sample = within_limit(table, size, methods)
+    if problem := too_few_groups(sample.groups):
+        raise Refusal(f"{sample.name}: {problem}")
+    quick = size == "quick"
+    if quick:
+        Cs = [1]
     try:
-        scores, recalls = _run(methods, goal, plan, table, y)
+        scores, recalls = _cross_validate(methods, goal, Cs, sample)
     except MemoryError:
         raise Refusal(f'The memory ran out on {table.name}. Set SIZE = "quick".') from None
-    return Results(table, goal, plan, methods, list(more or {}), unjudged, gammas, scores, recalls)
+    own = list(more)
+    return Results(table, sample, quick, goal, Cs, methods, own, unjudged, gammas, scores, recalls)
 
 
-def _enter(
+def _candidates(
     ours: dict[str, Any], only: Iterable[str] | None, more: Mapping[str, Any]
 ) -> dict[str, Any]:
     names = list(ours if only is None else only)
     if unknown := [name for name in names if name not in ours]:
-        raise Refusal(f"This contest has no {some(unknown)}. It has {some(ours, 30)}.")
+        raise Refusal(f"This contest has no {listed(unknown)}. It has {listed(ours, 30)}.")
     for name, method in more.items():
         if name in ours:
             raise Refusal(f"The contest has a {name!r} already. Give yours another name.")
-        if not all(hasattr(folds.make(method, 1), verb) for verb in ("fit", "predict")):
+        model = cv.build_model(method, 1)
+        if not (hasattr(model, "fit") and hasattr(model, "predict")):
             raise Refusal(
                 f"{name!r} must be a model with fit and predict, such as DecisionTree(4), or a "
                 "function that makes one from C, such as lambda C: SoftmaxRegression(C)."
@@ -71,46 +85,45 @@ def _enter(
     return {name: method for name, method in ours.items() if name in names} | dict(more)
 
 
-def _run(
-    methods: dict[str, Any], aim: Aim, plan: budget.Plan, table: Table, y: Array
+def _cross_validate(
+    methods: dict[str, Any], aim: Aim, Cs: Sequence[float], table: Table
 ) -> tuple[dict[str, Array], dict[str, Array]]:
     """Each method's score in each fold, and its recall of each class over all the folds."""
-    X, groups = table.X[plan.rows], table.groups[plan.rows]
-    if problem := too_few_groups(groups):
-        raise Refusal(f"{table.name}: {problem}")
-    dealt, counts = folds.deal(y, groups), np.bincount(y)
-    trials = sum(map(callable, methods.values())) * folds.INNER_FOLDS * len(plan.Cs)
-    fits = sum(len(methods) + trials * folds.can_choose_C(y[train], plan.Cs) for train, _ in dealt)
-    scores = {name: np.empty(len(dealt)) for name in methods}
-    tested = np.array([np.bincount(y[test], minlength=len(counts)) for _, test in dealt])
-    found = {name: np.zeros(tested.shape) for name in methods}
-    label = f"the fits on {table.name} (estimate: {plan.estimate})"
-    with closing(progress_bar(range(fits), label)) as steps:
-        judge = folds.Judge(aim, plan.Cs, steps)
-        for i, (train, test) in enumerate(dealt):
-            outer = folds.prepare(X, y, train, test)
-            chooses = folds.can_choose_C(y[train], plan.Cs)
-            inner = folds.inner_folds(X, y, groups, test) if chooses else []
+    y = np.searchsorted(aim.classes, table.y)
+    k = len(aim.classes)
+    splits = cv.outer_splits(y, table.groups)
+    tuned = [cv.can_choose_C(y[train], Cs) for train, _ in splits]
+    fits_to_tune = sum(map(callable, methods.values())) * cv.INNER_FOLDS * len(Cs)
+    fits = len(splits) * len(methods) + sum(tuned) * fits_to_tune
+
+    scores = {name: np.empty(len(splits)) for name in methods}
+    hits = {name: np.empty((len(splits), k)) for name in methods}
+    with closing(progress_bar(range(fits), f"the fits on {table.name}")) as steps:
+        scorer = cv.Scorer(aim, Cs, steps)
+        for i, (train, test) in enumerate(splits):
+            outer = cv.prepare(table.X, y, train, test)
+            inner = cv.inner_folds(table.X, y, table.groups, test) if tuned[i] else []
             for name, method in reversed(methods.items()):  # a learner's own are likeliest to fail
                 try:
-                    scores[name][i], guess = judge.test(
-                        method, judge.choose_C(method, inner), outer
-                    )
+                    C = scorer.choose_C(method, inner)
+                    scores[name][i], predicted = scorer.test(method, C, outer)
                 except ValueError as error:
                     problem = f"{name!r} failed on {table.name}. {error}"
                     if isinstance(method, type):
                         problem += " It was made from C; if it has none, give the model itself."
                     raise Refusal(problem) from error
-                found[name][i] = np.bincount(y[test], guess == y[test], len(counts))
-        next(steps, None)
+                hits[name][i] = np.bincount(y[test], predicted == y[test], k)
+        next(steps, None)  # the last fit is done
+
+    tested = np.array([np.bincount(y[test], minlength=k) for _, test in splits])
     if aim.name == "balanced accuracy" and not tested.all():
-        scores = {name: _over_every_class(hits, tested) for name, hits in found.items()}
+        scores = {name: _over_every_class(hits[name], tested) for name in methods}
     defined = ~np.isnan([*scores.values()]).all(axis=0)
     if defined.sum() < 2:
         raise Refusal(f"{table.name} has too few separate cases to compare methods by {aim.name}.")
     return (
-        {name: by_fold[defined] for name, by_fold in scores.items()},
-        {name: hits.sum(axis=0) / (folds.REPEATS * counts) for name, hits in found.items()},
+        {name: scores[name][defined] for name in methods},
+        {name: hits[name].sum(axis=0) / tested.sum(axis=0) for name in methods},
     )
 
 

@@ -27,6 +27,7 @@ def independent_rows(labels: Array, groups: Array) -> Array:
 
 def wilson(recall: ArrayLike, rows: ArrayLike) -> tuple[Array, Array]:
     """The low and the high end of Wilson's interval for a recall measured on so many rows."""
-    share, pull = np.asarray(recall), 1.96**2 / np.asarray(rows)
+    share = np.asarray(recall)
+    pull = 1.96**2 / np.asarray(rows)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return (share + pull / 2 - half) / (1 + pull), (share + pull / 2 + half) / (1 + pull)

@@ -1,4 +1,4 @@
-"""Read a learner's own table. charset_normalizer loads only when a file is read."""
+"""Read a learner's own table: bytes to text, text to rows, rows to columns, columns to numbers."""
 
 from helpers.own_data.tables.load import first_rows, load_table
 

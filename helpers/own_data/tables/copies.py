@@ -19,14 +19,14 @@ def find_copies(X: Array, y: Array, cases: Array) -> Array:
     def differs_in(values: Array) -> Array:
         return np.bincount(record, values != values[first][record]) > 0
 
-    repeats, disputed = differs_in(cases), differs_in(y)
+    repeats = differs_in(cases)
     if not repeats.any():
         return np.arange(len(X))
     chance = _chance_of_a_twin(cells[first])
     order = np.argsort(chance, kind="stable")
     # Compare the counts among the least likely records, then among more and more of them.
     # A copy keeps its label, so equal rows with different labels show chance at work too.
-    expected = np.maximum(np.cumsum(chance[order]), np.cumsum(disputed[order]))
+    expected = np.maximum(np.cumsum(chance[order]), np.cumsum(differs_in(y)[order]))
     repeated = np.cumsum(repeats[order])
     excess = repeated - 2 * expected - 3 * np.sqrt(expected) - 0.7  # a wide margin for luck
     if excess.max() <= 0:
@@ -55,8 +55,10 @@ def _chance_of_a_twin(records: Array) -> Array:
     # Rows agree in some columns if their sums of these random numbers do.
     salts = np.random.default_rng(0).integers(2**63, size=len(columns), dtype=np.uint64) | 1
     hashed = [values.astype(np.uint64) * salt for values, salt in zip(columns, salts)]
-    whole, start = np.sum(hashed, axis=0), np.zeros(len(records), dtype=np.uint64)
-    by_start, by_all_but_one = np.zeros((2, len(records)))
+    whole = np.sum(hashed, axis=0)
+    start = np.zeros(len(records), dtype=np.uint64)
+    by_start = np.zeros(len(records))
+    by_all_but_one = np.zeros(len(records))
     for values, part in zip(columns, hashed):
         frequency = np.bincount(values)[values] / len(records)
         by_start = np.maximum(by_start, _others_with(start)) * frequency

@@ -7,17 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.own_data.tables.column import (
-    ID_NAME,
-    MISSING,
-    NO_NUMBER,
-    Column,
-    check_limit,
-    fold,
-    some,
-)
-from helpers.own_data.tables.numbers import Reading, proven_marks, read_number, to_floats
-from helpers.own_data.tables.row_numbers import is_identifier
+from helpers.own_data.tables.column import MISSING, NO_NUMBER, Column, normalise
+from helpers.own_data.tables.messages import check_limit, listed, quoted
+from helpers.own_data.tables.numbers import Numbers, proven_marks, read_number, to_floats
+from helpers.own_data.tables.row_numbers import ID_NAME, is_identifier
 from helpers.own_data.tables.ticked_boxes import SPLIT_THEM, check_commas, listed_boxes
 
 MAX_CATEGORIES = 100
@@ -39,48 +32,56 @@ def encode_features(
     columns: list[Column], separator: str, notes: list[str], y: Array
 ) -> tuple[Array, list[str], list[list[int]]]:
     """Return the matrix of features, their names, and the positions of each one-hot group."""
-    readings = [_read_numbers(column) for column in columns]
-    check_commas(columns, readings, separator, notes)
-    # A data frame has no separator, and its columns need not share a decimal mark.
-    marks = {mark for numbers in readings if separator for mark in proven_marks(numbers)}
+    numbers_by_column = [_read_numbers(column) for column in columns]
+    check_commas(columns, numbers_by_column, separator, notes)
+    marks: set[str] = set()
+    if separator:  # a data frame has none, and its columns need not share a decimal mark
+        marks = marks.union(*map(proven_marks, numbers_by_column))
     if marks == {","}:
         notes.append("The numbers were read with a decimal comma.")
+
     features: list[tuple[str, Array]] = []
-    groups = []
-    for column, numbers in zip(columns, readings):
+    categories = []
+    for column, numbers in zip(columns, numbers_by_column):
         if numbers:
             values = np.array(to_floats(column, numbers, marks, separator, notes))
             values = _without_missing_code(column.name, values, notes)
             new = [] if is_identifier(column.name, values, y, notes) else [(column.name, values)]
         else:
-            new = _categorical(column, notes)
-        if new and (gaps := np.isnan(new[0][1])).any():
-            found = dict.fromkeys(column.cells[i].strip() for i in np.flatnonzero(gaps))
-            notes.append(f"{column.name!r} is missing in {gaps.sum()} of the rows ({some(found)}).")
+            new = _one_hot(column, notes)
+        if new:
+            _note_gaps(column, new[0][1], notes)
         if len(new) > 1:
-            groups.append(list(range(len(features), len(features) + len(new))))
+            categories.append(list(range(len(features), len(features) + len(new))))
         features += new
         check_limit(len(features) * len(column.cells), MAX_ENCODED_CELLS, "cells once encoded")
     if not features:
         raise ValueError(" ".join(["No column is left to use as a feature.", *notes]))
     names, arrays = zip(*features)
-    return np.column_stack(arrays), list(names), groups
+    return np.column_stack(arrays), list(names), categories
 
 
-def _read_numbers(column: Column) -> dict[str, Reading]:
-    """The reading of each distinct cell in a column of numbers; nothing for any other column."""
+def _note_gaps(column: Column, values: Array, notes: list[str]) -> None:
+    gaps = np.flatnonzero(np.isnan(values))
+    if gaps.size:
+        written = dict.fromkeys(column.cells[i].strip() for i in gaps)
+        notes.append(f"{column.name!r} is missing in {gaps.size} of the rows ({listed(written)}).")
+
+
+def _read_numbers(column: Column) -> Numbers:
+    """Nothing, unless it is a column of numbers."""
     counts = Counter(column.cells)
     filled = [cell for cell in counts if cell.strip().lower() not in NO_NUMBER]
-    numbers = {cell: reading for cell in filled if (reading := read_number(cell))}
-    words = [cell for cell in filled if cell not in numbers and fold(cell) not in NO_NUMBER]
-    if _are_dates(filled) or sum(counts[c] for c in words) > sum(counts[c] for c in numbers):
+    numbers = {cell: number for cell in filled if (number := read_number(cell))}
+    words = [cell for cell in filled if cell not in numbers and normalise(cell) not in NO_NUMBER]
+    mostly_words = sum(counts[cell] for cell in words) > sum(counts[cell] for cell in numbers)
+    if mostly_words or _are_dates(filled):
         return {}
     if not words:
         return numbers
-    grades = len(filled) <= 10 and all(cell.strip().isdigit() for cell in numbers)
-    if ID_NAME.search(column.name) or (
-        grades and all(re.search(r"\d", word) and counts[word] > 2 for word in words)  # 1, 2, 3+
-    ):
+    few_whole_numbers = len(filled) <= 10 and all(cell.strip().isdigit() for cell in numbers)
+    words_are_grades = all(re.search(r"\d", word) and counts[word] > 2 for word in words)
+    if ID_NAME.search(column.name) or (few_whole_numbers and words_are_grades):  # as in 1, 2, 3+
         return {}
     message = (
         f"{column.name!r} holds numbers, but also {', '.join(map(column.cite, words[:3]))}. "
@@ -113,34 +114,40 @@ def _without_missing_code(name: str, values: Array, notes: list[str]) -> Array:
     return np.where(values == least, np.nan, values)
 
 
-def _categorical(column: Column, notes: list[str]) -> list[tuple[str, Array]]:
+def _one_hot(column: Column, notes: list[str]) -> list[tuple[str, Array]]:
+    """A feature for each category, or none if the column's text is not categories."""
     filled = [cell for cell in column.cells if cell.strip().lower() not in MISSING]
     merges: list[str] = []
     spelling = replace(column, cells=filled).spellings(merges)
     sizes = Counter(spelling[cell] for cell in filled)
-    count, categories = len(sizes), sorted(sizes)
-    values = f"{count:,} values in {len(filled):,} rows, such as {some(filled[:1])}"
-    if count < 2:
-        reason = f"its only value is {some(filled[:1])}" if filled else "it is empty"
-    elif _are_dates(filled):
-        reason = "it holds dates or times"
-    elif count > max(3, len(filled) / 2):
-        reason = f"its values hardly recur, as in an identifier or free text ({values})"
-    elif count > FEW_CATEGORIES and ID_NAME.search(column.name):
-        reason = "by its name, it is an identifier or a date"
-    elif count > MAX_CATEGORIES:
-        reason = f"it has {values}. To have it encoded, group them into {MAX_CATEGORIES} or fewer"
-    else:
-        notes += merges
-        lone = [category for category in categories if sizes[category] == 1]
-        notes.append(
-            f"{column.name!r} was one-hot encoded: {some(categories)}."
-            + (f" Seen only once, so check the spelling: {some(lone)}." if lone else "")
-        )
-        cells = np.array([spelling.get(cell, "") for cell in column.cells], dtype=object)
-        return [
-            (f"{column.name}={category}", np.where(cells == "", np.nan, cells == category))
-            for category in categories
-        ]
-    notes.append(f"Left out {column.name!r}: {reason}.")
-    return []
+    if reason := _why_not_categories(column.name, filled, len(sizes)):
+        notes.append(f"Left out {column.name!r}: {reason}.")
+        return []
+
+    categories = sorted(sizes)
+    note = f"{column.name!r} was one-hot encoded: {listed(categories)}."
+    if lone := [category for category in categories if sizes[category] == 1]:
+        note += f" Seen only once, so check the spelling: {listed(lone)}."
+    notes += [*merges, note]
+    cells = np.array([spelling.get(cell, "") for cell in column.cells], dtype=object)
+    return [
+        (f"{column.name}={category}", np.where(cells == "", np.nan, cells == category))
+        for category in categories
+    ]
+
+
+def _why_not_categories(name: str, filled: list[str], count: int) -> str | None:
+    if not filled:
+        return "it is empty"
+    if count == 1:
+        return f"its only value is {quoted(filled[0])}"
+    if _are_dates(filled):
+        return "it holds dates or times"
+    values = f"{count:,} values in {len(filled):,} rows, such as {quoted(filled[0])}"
+    if count > max(3, len(filled) / 2):
+        return f"its values hardly recur, as in an identifier or free text ({values})"
+    if count > FEW_CATEGORIES and ID_NAME.search(name):
+        return "by its name, it is an identifier or a date"
+    if count > MAX_CATEGORIES:
+        return f"it has {values}. To have it encoded, group them into {MAX_CATEGORIES} or fewer"
+    return None

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.own_data.tables.column import DASHES, MISSING, Column, fold
+from helpers.own_data.tables.column import DASHES, MISSING, Column, normalise
 
 FEWEST_GROUPS = 5  # one for each fold
 MANY_VALUES = 20
@@ -44,12 +44,13 @@ def names_an_individual(column: Column) -> bool:
     return bool((INDIVIDUALS | HOMES).intersection(_words(column.name)))
 
 
-def is_likelier_a_kind(column: Column) -> bool:
+def is_likelier_a_category(column: Column) -> bool:
     """Whether a named identifier has so few values that it may be a category, as a shop's is."""
-    words, count = set(_words(column.name)), len(_sizes(column))
+    words = set(_words(column.name))
     if words == {"id"} or words & (PEOPLE | {"subject"}):
         return False
-    return count < (MANY_VALUES if words & PLACES else FEWEST_GROUPS)
+    fewest = MANY_VALUES if words & PLACES else FEWEST_GROUPS
+    return len(_sizes(column)) < fewest
 
 
 def is_also_a_feature(identifier: Column) -> bool:
@@ -59,22 +60,24 @@ def is_also_a_feature(identifier: Column) -> bool:
 
 
 def is_named_identifier(column: Column) -> bool:
+    """Whether its name says that it is an identifier, and its values repeat as one's would."""
     words = _words(column.name)
-    if not words or not (INDIVIDUALS | HOMES | IDENTIFIERS) & {words[0], *words[-2:]}:
+    if not (INDIVIDUALS | HOMES | IDENTIFIERS).intersection(words):
         return False
     sizes = _sizes(column)
     if len(sizes) < 2 or max(sizes.values()) == 1 or set(sizes) <= {"0", "1", "yes", "no"}:
         return False
-    if any(FRACTION.fullmatch(value) for value in sizes) and words[0] == "id" != words[-1]:
-        return False  # as in id_score
-    *stem, last = words
     are_codes = all(map(CODE.fullmatch, sizes))
-    if last in IDENTIFIERS or words[0] == "id":
-        subject = stem[-1:] if last in IDENTIFIERS else [last]
-        return not FEATURES.intersection(subject) and (are_codes or len(sizes) > 2)
-    if last in NUMBERINGS and stem:
-        return stem[-1] in INDIVIDUALS | HOMES
-    if stem or last not in INDIVIDUALS:
+    could_identify = are_codes or len(sizes) > 2
+
+    *stem, last = words
+    if last in IDENTIFIERS:  # patient_id, but not ward_id
+        return could_identify and not FEATURES.intersection(stem[-1:])
+    if words[0] == "id":  # id_patient, but not id_ward or id_score
+        return could_identify and last not in FEATURES and not any(map(FRACTION.fullmatch, sizes))
+    if stem:  # patient no, but not patient age
+        return last in NUMBERINGS and stem[-1] in INDIVIDUALS | HOMES
+    if last not in INDIVIDUALS:
         return False
     if are_codes:
         return len(sizes) > 2
@@ -84,7 +87,8 @@ def is_named_identifier(column: Column) -> bool:
 def guess_identifier(columns: list[Column], y: Array) -> list[Column]:
     """Under any other name, an identifier shows itself by having one label for each value."""
     found = [column for column in columns if _fixes_the_label(column, columns, y)]
-    return sorted(found, key=is_also_a_feature)[:1]
+    found.sort(key=is_also_a_feature)  # codes with letters in them are the surer sign
+    return found[:1]
 
 
 def _fixes_the_label(column: Column, columns: list[Column], y: Array) -> bool:
@@ -92,19 +96,19 @@ def _fixes_the_label(column: Column, columns: list[Column], y: Array) -> bool:
         return False
     if not MANY_VALUES <= len(set(column.cells)) <= len(y) * 0.8:
         return False
-    labels: dict[str, object] = {}
+    label_of: dict[str, object] = {}
     for cell, label in zip(column.cells, y):
-        if fold(cell) in NO_IDENTIFIER:
+        if normalise(cell) in NO_IDENTIFIER:
             continue
-        if not CODE.fullmatch(cell.strip()) or labels.setdefault(cell, label) != label:
+        if not CODE.fullmatch(cell.strip()) or label_of.setdefault(cell, label) != label:
             return False
     # Copies agree in their label whatever the column, so each counts once.
     records = set(zip(column.cells, *(other.cells for other in columns)))
-    sizes = Counter(record[0] for record in records if record[0] in labels)
+    sizes = Counter(record[0] for record in records if record[0] in label_of)
     shares = np.unique(y, return_counts=True)[1] / len(y)
     mixed_by_chance = sum(1 - np.sum(shares**size) for size in sizes.values())
     # A label that is cut from a measurement, as "adult" is from age, changes only at the cuts.
-    in_order = [labels[cell] for cell in sorted(labels, key=lambda cell: (len(cell), cell))]
+    in_order = [label_of[cell] for cell in sorted(label_of, key=lambda cell: (len(cell), cell))]
     changes = np.count_nonzero(np.array(in_order[1:]) != np.array(in_order[:-1]))
     is_cut = is_also_a_feature(column) and changes <= 2 * len(shares)
     return bool(mixed_by_chance >= 8 and not is_cut)  # chance leaves none mixed once in 3,000
@@ -112,14 +116,14 @@ def _fixes_the_label(column: Column, columns: list[Column], y: Array) -> bool:
 
 def _words(name: str) -> list[str]:
     """PatientID, patient_id and patientid all give ["patient", "id"]."""
-    spaced = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    spaced = normalise(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
     return re.findall(r"[^\W_]+", JOINED.sub(r"\1 \2", spaced.replace("#", " no")))
 
 
 def _spellings(column: Column) -> dict[str, str]:
     """One spelling for each identifier. Empty cells have none."""
-    folded = {cell: fold(cell).removesuffix(".0") for cell in set(column.cells)}
-    return {cell: value for cell, value in folded.items() if value not in NO_IDENTIFIER}
+    normalised = {cell: normalise(cell).removesuffix(".0") for cell in set(column.cells)}
+    return {cell: value for cell, value in normalised.items() if value not in NO_IDENTIFIER}
 
 
 def _sizes(column: Column) -> Counter[str]:
@@ -129,6 +133,10 @@ def _sizes(column: Column) -> Counter[str]:
 
 def number_rows(column: Column) -> Array:
     """For each row, the first row with its identifier. A row with none stands alone."""
-    spellings, first = _spellings(column), dict[str | int, int]()
-    rows = enumerate(column.cells)
-    return np.array([first.setdefault(spellings.get(cell, row), row) for row, cell in rows])
+    spellings = _spellings(column)
+    first_row: dict[str, int] = {}
+    numbers = np.arange(len(column.cells))
+    for row, cell in enumerate(column.cells):
+        if cell in spellings:
+            numbers[row] = first_row.setdefault(spellings[cell], row)
+    return numbers

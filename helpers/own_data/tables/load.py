@@ -12,15 +12,16 @@ from typing import Any, Literal
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.own_data.tables.cells import check_size, split_rows
-from helpers.own_data.tables.column import Column, fold, some
+from helpers.own_data.tables.column import Column, normalise
 from helpers.own_data.tables.features import encode_features
 from helpers.own_data.tables.groups import choose_identifiers, number_groups
 from helpers.own_data.tables.identifiers import is_also_a_feature
 from helpers.own_data.tables.labels import encode_labels, labelled_rows
 from helpers.own_data.tables.layout import find_columns, name_columns
+from helpers.own_data.tables.messages import listed
 from helpers.own_data.tables.numbers import is_number
-from helpers.own_data.tables.text import GUESSED, read_text
+from helpers.own_data.tables.rows import check_size, split_rows
+from helpers.own_data.tables.text import READ_AS_WESTERN, read_text
 
 Key = str | int  # a column's name, or its position
 NO_HEADER = "If the file has no header, use header=False and give columns by position, from 0."
@@ -48,10 +49,12 @@ class Table:
     def __repr__(self) -> str:
         classes, counts = np.unique(self.y, return_counts=True)
         m, n = self.X.shape
+        features = "1 feature" if n == 1 else f"{n:,} features"
+        sizes = [f"{label!r} ({count:,})" for label, count in zip(classes.tolist(), counts)]
         lines = [
-            f"{m:,} rows, {n:,} feature{'s' * (n > 1)}, {len(classes)} classes",
-            "Classes: " + ", ".join(f"{c!r} ({n:,})" for c, n in zip(classes.tolist(), counts)),
-            "Features: " + some(self.feature_names, 30),
+            f"{m:,} rows, {features}, {len(classes)} classes",
+            "Classes: " + ", ".join(sizes),
+            "Features: " + listed(self.feature_names, 30),
             *(f"- {note}" for note in self.notes),
         ]
         return "\n".join(textwrap.fill(line, 100, subsequent_indent="  ") for line in lines)
@@ -59,12 +62,14 @@ class Table:
 
 def first_rows(path: Any, header: bool = True, encoding: str | None = None) -> dict[str, list[str]]:
     """Each column's first five cells, under the name by which `load_table` knows it."""
-    return {column.name: column.cells[:5] for column in _read(path, header, encoding, [])[0]}
+    columns, _ = _read(path, header, encoding, notes=[])
+    return {column.name: column.cells[:5] for column in columns}
 
 
 def file_name(source: Any) -> str:
-    path = getattr(source, "name", None) if hasattr(source, "read") else source
-    return Path(path).name if isinstance(path, str | os.PathLike) else "the table"
+    if hasattr(source, "read"):
+        source = getattr(source, "name", None)
+    return Path(source).name if isinstance(source, str | os.PathLike) else "the table"
 
 
 def load_table(
@@ -98,15 +103,20 @@ def load_table(
         if label in dropped:
             raise ValueError(f"{names[label]!r} is the target, so it cannot be in drop.")
         if dropped:
-            notes.append(f"Left out, as asked: {some((names[i] for i in sorted(dropped)), 30)}.")
+            notes.append(f"Left out, as asked: {listed((names[i] for i in sorted(dropped)), 30)}.")
 
         keep = labelled_rows(columns[label], notes)
-        rows, guessed = [columns[label].rows[i] for i in keep], GUESSED in notes
-        columns = [Column(c.name, [c.cells[i] for i in keep], rows, guessed) for c in columns]
+        rows = [columns[label].rows[i] for i in keep]
+        for column in columns:
+            column.cells = [column.cells[i] for i in keep]
+            column.rows = rows
+            column.read_as_western = READ_AS_WESTERN in notes
         y = encode_labels(columns[label], notes)
         identifiers = _identifiers(groups, columns, label, y, notes)
         unused = {names[i] for i in (label, *dropped)}
-        unused |= {c.name for c in identifiers if groups is not None or not is_also_a_feature(c)}
+        for column in identifiers:
+            if groups is not None or not is_also_a_feature(column):
+                unused.add(column.name)
         features = [column for column in columns if column.name not in unused]
         X, feature_names, categories = encode_features(features, separator, notes, y)
         if groups is False:
@@ -114,8 +124,8 @@ def load_table(
         else:
             numbers = number_groups(identifiers, X, categories, y, notes)
     except ValueError as error:  # a wrong encoding can be behind any of them
-        if GUESSED in notes and GUESSED not in str(error):
-            raise ValueError(f"{error} {GUESSED}") from None
+        if READ_AS_WESTERN in notes and READ_AS_WESTERN not in str(error):
+            raise ValueError(f"{error} {READ_AS_WESTERN}") from None
         raise
     return Table(X, y, numbers, feature_names, categories, notes, file_name(path))
 
@@ -131,9 +141,9 @@ def _read(
         values = enumerate(np.asarray(source, dtype=object), 1)
         rows = {i: list(map(_as_cell, row)) for i, row in values}
         return name_columns(list(map(str, source.columns)), rows, notes), ""
-    text, guessed = read_text(source, encoding)
-    if guessed:
-        notes.append(GUESSED)
+    text, as_western = read_text(source, encoding)
+    if as_western:
+        notes.append(READ_AS_WESTERN)
     rows, separator = split_rows(text)
     return find_columns(rows, header, notes), separator
 
@@ -146,9 +156,10 @@ def _as_cell(value: object) -> str:
 def _dropped(drop: Key | Iterable[Key] | None, names: list[str]) -> set[int]:
     if drop is None:
         return set()
-    keys = [drop] if isinstance(drop, str) or not isinstance(drop, Iterable) else drop
+    if isinstance(drop, str) or not isinstance(drop, Iterable):
+        drop = [drop]
     try:
-        return {_position(key, names) for key in keys}
+        return {_position(key, names) for key in drop}
     except ValueError as error:
         raise ValueError(f"Correct the columns to drop (DROP in the lesson). {error}") from None
 
@@ -179,16 +190,22 @@ def _position(key: Key, names: list[str]) -> int:
         raise TypeError(f"A column is given by its name or its position, not by {key!r}.")
     if key in names:
         return names.index(key)
-    folded = [fold(name) for name in names]
-    if folded.count(fold(key)) == 1:
-        return folded.index(fold(key))
-    if alike := [name for name in names if fold(_written(name)) == fold(key)]:
-        raise ValueError(f"{key!r} could be any of {some(alike)}. Give one exactly, or a position.")
-    nearest = max(names, key=lambda name: _likeness(fold(key), fold(name)))
-    raise ValueError(
-        f"There is no column {key!r}. The nearest name is {nearest!r}. The columns are "
-        f"{some(names, 30)}." + f" {NO_HEADER}" * any(is_number(_written(name)) for name in names)
+    wanted = normalise(key)
+    normalised = [normalise(name) for name in names]
+    if normalised.count(wanted) == 1:
+        return normalised.index(wanted)
+    if alike := [name for name in names if normalise(_written(name)) == wanted]:
+        raise ValueError(
+            f"{key!r} could be any of {listed(alike)}. Give one exactly, or a position."
+        )
+    nearest = max(names, key=lambda name: _likeness(wanted, normalise(name)))
+    message = (
+        f"There is no column {key!r}. The nearest name is {nearest!r}. "
+        f"The columns are {listed(names, 30)}."
     )
+    if any(is_number(_written(name)) for name in names):
+        message += f" {NO_HEADER}"
+    raise ValueError(message)
 
 
 def _likeness(key: str, name: str) -> float:
@@ -197,6 +214,7 @@ def _likeness(key: str, name: str) -> float:
 
 
 def _written(name: str) -> str:
+    """As in the file, without the position that tells two columns of one name apart."""
     return name.partition(" (column ")[0]
 
 
@@ -204,8 +222,8 @@ def _check_header(columns: list[Column], target: Column, notes: list[str]) -> No
     """Keep a first row of data from being lost as names."""
     names = [column.name for column in columns]
     numeric = [name for name in names if is_number(_written(name))]
-    recurs = [c for c in columns if _written(c.name) in map(str.strip, c.cells)]
-    if len(recurs) == len(columns) or (numeric and any(column is target for column in recurs)):
-        raise ValueError(f"The header looks like a row of data: {some(names)}. {NO_HEADER}")
+    recurring = [c.name for c in columns if _written(c.name) in map(str.strip, c.cells)]
+    if recurring == names or (numeric and target.name in recurring):
+        raise ValueError(f"The header looks like a row of data: {listed(names)}. {NO_HEADER}")
     if numeric:
-        notes.append(f"Some column names are numbers: {some(numeric)}. {NO_HEADER}")
+        notes.append(f"Some column names are numbers: {listed(numeric)}. {NO_HEADER}")

@@ -6,29 +6,22 @@ import re
 from pathlib import Path
 from typing import Any
 
-from helpers.own_data.tables.column import check_limit
+from helpers.own_data.tables.messages import check_limit
 
 MAX_BYTES = 100_000_000
 SAVE_AS_CSV = "With the table in a spreadsheet, choose File > Save As > CSV UTF-8, and load that."
-NAME_IT = 'name its encoding, as in encoding="gbk", "shift_jis" or "cp1251"'
-GUESSED = f"The file was read as Windows-1252 (Western European). If letters look wrong, {NAME_IT}."
-BINARY = (
-    f"The file holds NUL characters, so it is probably not a table of plain text. {SAVE_AS_CSV} "
-    'If it is text, name its encoding, as in encoding="utf-16-le".'
+NAME_THE_ENCODING = 'name its encoding, as in encoding="gbk", "shift_jis" or "cp1251"'
+READ_AS_WESTERN = (
+    "The file was read as Windows-1252 (Western European). "
+    f"If letters look wrong, {NAME_THE_ENCODING}."
 )
-# How each common file that is no text begins.
-NOT_TEXT = {
+FIRST_BYTES = {
     "a workbook (or a zip archive)": (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
     "a PDF": (b"%PDF-",),
-    "a picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"),
+    "a picture": (b"\x89PNG", b"\xff\xd8\xff"),
     "a rich-text document": (b"{\\rtf",),
-    "a compressed archive": (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ"),
-    "a Parquet file": (b"PAR1\x15",),
-    "an SPSS file": (b"$FL2", b"$FL3"),
-    "a Stata file": (b"<stata_dta>",),
-    "a database": (b"SQLite format 3\0",),
 }
-# How each text that is no table begins.
+# How each text that is no table begins, and what to say of it.
 NOT_TABLES = {
     r'[\s,;|"]*\Z': "The file is empty.",
     r'\s*(\[\s*)?\{\s*"|\s*<(\?xml|!doctype|html|table)': (
@@ -46,26 +39,52 @@ NOT_TABLES = {
 
 
 def read_text(source: Any, encoding: str | None) -> tuple[str, bool]:
-    """Return the text, and whether its encoding is a guess."""
+    """Return the text, and whether it was taken for Windows-1252 with no encoding named."""
     data = _read_bytes(source)
     check_limit(len(data), MAX_BYTES, "bytes")
-    for kind, starts in NOT_TEXT.items():
+    for kind, starts in FIRST_BYTES.items():
         if data.startswith(starts):
             raise ValueError(f"This is {kind}, not a table of plain text. {SAVE_AS_CSV}")
-    try:
-        text, guessed = _decode(data, encoding)
-    except (UnicodeError, LookupError) as cause:
-        if not encoding and b"\0" in data:
-            raise ValueError(BINARY) from None
-        tried = repr(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
-        raise ValueError(f"The file cannot be read as {tried} ({cause}), so {NAME_IT}.") from None
-    if "\0" in text:
-        raise ValueError(BINARY)
-    text = re.sub("[\ufeff\u200b\x1a]", "", re.sub(r"\r\r?\n|\r", "\n", text))
+    text, as_western = _decode(data, encoding)
+    text = re.sub(r"\r\r?\n|\r", "\n", text)
+    text = re.sub("[\ufeff\u200b\x1a]", "", text)  # marks that no editor shows
     for start, message in NOT_TABLES.items():
         if re.match(start, text, re.IGNORECASE):
             raise ValueError(message)
-    return text, guessed
+    if "\0" in text:
+        raise ValueError(
+            f"The file holds NUL characters, so it is probably not a table of text. {SAVE_AS_CSV} "
+            'If it is text, name its encoding, as in encoding="utf-16-le".'
+        )
+    return text, as_western
+
+
+def _decode(data: bytes, encoding: str | None) -> tuple[str, bool]:
+    from charset_normalizer import from_bytes  # here, so that the core loads NumPy alone
+
+    if encoding:
+        try:
+            return data.decode(encoding), False
+        except (UnicodeError, LookupError) as cause:
+            raise ValueError(
+                f"The file cannot be read as {encoding!r} ({cause}), so {NAME_THE_ENCODING}."
+            ) from None
+    # A table has too few words to tell code pages apart by language, and its symbols look like
+    # noise. Scoring a single character leaves the choice to what decodes without an error.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise ValueError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. If it is text, "
+            f"{NAME_THE_ENCODING}. {SAVE_AS_CSV}"
+        )
+    return str(match), match.encoding == "cp1252"
 
 
 def _read_bytes(source: Any) -> bytes:
@@ -83,23 +102,3 @@ def _read_bytes(source: Any) -> bytes:
     if source.seekable():  # one upload is read for its column names, then for its rows
         source.seek(0)
     return source.read(MAX_BYTES + 1)
-
-
-def _decode(data: bytes, encoding: str | None) -> tuple[str, bool]:
-    if encoding:
-        return data.decode(encoding), False
-    from charset_normalizer import from_bytes
-
-    # A table has too few words to tell code pages apart by language, and its symbols look like
-    # noise. Scoring a single character leaves the choice to what decodes without an error.
-    match = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=float("inf"),
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise UnicodeError("it holds bytes of another encoding")
-    return str(match), match.encoding == "cp1252"

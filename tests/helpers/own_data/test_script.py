@@ -1,22 +1,37 @@
 """The printed script must give the model that was judged."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
 from harness.own_table import NAMES, write_table
 from helpers import SVM, DecisionTree, OneVsRest, datasets, load_table
-from helpers.own_data.contest import folds
-from helpers.own_data.contest.aims import Aim
+from helpers.own_data.contest import contest
+from helpers.own_data.contest.cross_validation import build_model, prepare
 from helpers.own_data.contest.methods import entrants
-from helpers.own_data.script import scikit_learn_lines
+from helpers.own_data.script import script_for
 from helpers.own_data.workbench import Workbench
+
+pytestmark = pytest.mark.usefixtures("figures")
+
+
+def every_script(path, aim, costs=None, more=None, **options):
+    """Each method with its script at C = 0.1. A script needs no scores, so few are worked out."""
+    table = load_table(path, -1, **options)
+    results = contest(table, aim, costs=costs, only=["baseline"], Cs=[0.1], more=more)
+    results = replace(results, methods=entrants(results.aim) | results.methods)
+    for name, method in results.methods.items():
+        if results.aim.response_method(build_model(method, 1)):
+            code = script_for(results, name, path, -1, options)
+            yield name, method, code.replace("n_estimators=300", "n_estimators=30")
 
 
 def our_labels(model, table, X_new):
     classes, y = np.unique(table.y, return_inverse=True)
     X, rows = np.vstack([table.X, X_new]), np.arange(len(y) + len(X_new))
-    fold = folds.prepare(X, np.resize(y, len(X)), rows[: len(y)], rows[len(y) :])
+    fold = prepare(X, np.resize(y, len(X)), rows[: len(y)], rows[len(y) :])
     return classes[model.fit(fold.X_train, y).predict(fold.X_test)]
 
 
@@ -25,13 +40,13 @@ def our_labels(model, table, X_new):
 def test_every_methods_script_predicts_as_we_do(tmp_path, counts, costs):
     path = write_table(tmp_path / "it's mine.csv", counts, NAMES)
     table = load_table(path, -1, drop=["a"])
-    aim = Aim("cost" if costs else "balanced accuracy", table.y, costs)
+    aim = "cost" if costs else "balanced accuracy"
     X_new = table.X + np.random.default_rng(1).normal(size=table.X.shape) * [50, 1, 0, 0]
-    for name, method in entrants(aim).items():
-        exec(scikit_learn_lines(name, 0.1, table.y, path, -1, aim=aim, drop=["a"]), script := {})
-        ours = our_labels(folds.make(method, 0.1), table, X_new)
+    for name, method, code in every_script(path, aim, costs, drop=["a"]):
+        exec(code, script := {})
+        ours = our_labels(build_model(method, 0.1), table, X_new)
         # Where w = 0, one-vs-rest SVMs tie at -1, and LIBSVM's rounding breaks the tie.
-        least = 0.98 if "SVM" in name else 0.7 if name == "forest" else 1
+        least = {"SVM": 0.98, "weighted SVM": 0.98, "forest": 0.7}.get(name, 1)
         assert np.mean(script["model"].predict(X_new) == ours) >= least, name
 
 
@@ -41,7 +56,7 @@ def test_a_learners_own_method_is_exported(tmp_path, method):
     mine.read(write_table(tmp_path / "t.csv", [60, 30], NAMES), -1)
     mine.contest(only=["baseline"], more=more)
     exec(mine.script("it's mine"), script := {"MORE_METHODS": more})
-    model = folds.make(mine.results.methods["it's mine"], mine.results.best_C("it's mine"))
+    model = build_model(mine.results.methods["it's mine"], mine.results.best_C("it's mine"))
     assert all(script["model"].predict(mine.table.X) == our_labels(model, mine.table, mine.table.X))
 
 
@@ -60,12 +75,11 @@ def test_the_script_takes_the_threshold_of_the_cost_panel():
 def test_an_aim_that_judges_no_labels_exports_probabilities_or_scores(
     tmp_path, capsys, aim, counts
 ):
-    mine, more = Workbench(), {"tree": DecisionTree(3), "margins": OneVsRest(SVM())}
-    mine.read(write_table(tmp_path / "t.csv", counts), -1)
-    mine.contest(aim, Cs=[1], more=more)
-    for name in mine.results.scores:
-        capsys.readouterr()
-        exec(mine.script(name), {"MORE_METHODS": more})
+    more = {"tree": DecisionTree(3), "margins": OneVsRest(SVM())}
+    scripts = list(every_script(write_table(tmp_path / "t.csv", counts), aim, more=more))
+    assert len(scripts) == {"average precision": 13, "log loss": 10}[aim]
+    for name, _, code in scripts:
+        exec(code, {"MORE_METHODS": more})
         classes, numbers = capsys.readouterr().out.split("\n", 1)
         assert "kind 1" in classes and "kind" not in numbers and "." in numbers, name
 
@@ -73,23 +87,24 @@ def test_an_aim_that_judges_no_labels_exports_probabilities_or_scores(
 def test_the_script_is_for_the_top_method_unless_another_is_named():
     mine = Workbench()
     mine.read(datasets.path("glass.csv"), "type")
-    mine.contest(only=["adjusted softmax", "forest"], Cs=[1])
-    assert mine.results.simplest == "adjusted softmax" and mine.script().startswith("# 'forest'")
+    mine.contest(only=["adjusted softmax", "class weights"], Cs=[1])
+    assert mine.results.simplest == "adjusted softmax"
+    assert mine.script().startswith("# 'class weights'")
     assert mine.script("adjusted softmax").startswith("# 'adjusted softmax'")
 
 
 @pytest.mark.parametrize("counts", [[20, 80], [80, 20]], ids=["sorts first", "sorts last"])
-@pytest.mark.parametrize("name", ["SVM", "weighted SVM", "RBF"])
-def test_the_class_that_was_ranked_gets_the_high_scores(tmp_path, capsys, name, counts):
+def test_the_class_that_was_ranked_gets_the_high_scores(tmp_path, capsys, counts):
     X, y = datasets.blobs(counts, [[0, 0], [2, 2]])
     np.savetxt(path := tmp_path / "t.csv", np.column_stack([X, y]), "%.3f,%.3f,%d")
     mine, more = Workbench(), {"RBF": SVM(kernel="rbf")}
     mine.read(path, -1, header=False)
     mine.contest("average precision", only=["SVM", "weighted SVM"], Cs=[1], more=more)
-    exec(mine.script(name), script := {"MORE_METHODS": more})
     rare = np.argmin(counts)
-    assert roc_auc_score(y == rare, script["model"].decision_function(X)) > 0.9
-    assert f"A high score means {rare}" in capsys.readouterr().out
+    for name in ("SVM", "weighted SVM", "RBF"):
+        exec(mine.script(name), script := {"MORE_METHODS": more})
+        assert roc_auc_score(y == rare, script["model"].decision_function(X)) > 0.9
+        assert f"A high score means {rare}" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("old, new", [("kind 1\n", "kind 0\n"), (",2.5,", ",3.5,"), ("gaps", "c")])

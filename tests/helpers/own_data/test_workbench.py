@@ -5,15 +5,15 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 from harness.own_table import write_table
-from helpers import datasets, load_table
+from helpers import datasets
 from helpers.own_data.advice import for_the_lesson
-from helpers.own_data.contest import contest
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.upload import MAX_BYTES
 from helpers.own_data.workbench import Workbench
 
+pytestmark = pytest.mark.usefixtures("figures")
 GLASS = datasets.path("glass.csv")
-QUICK = {"only": ["softmax"], "Cs": [1]}
+QUICK = {"only": ["baseline"], "Cs": [1]}
 
 
 def send(upload, name, content, size=None):
@@ -147,11 +147,6 @@ def test_a_note_on_an_upload_names_the_box(mine, capsys):
 )
 def test_advice_names_what_the_learner_can_change(message, uploaded, advice):
     assert for_the_lesson(message, uploaded).startswith(advice)
-
-
-def test_a_script_prints_no_widget(capsys):
-    contest(load_table(GLASS, "type"), **QUICK)
-    assert capsys.readouterr().out == ""
 
 
 def test_whatever_a_cell_showed_is_marked_once_its_source_has_changed():

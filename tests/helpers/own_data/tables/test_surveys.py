@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from helpers.own_data.tables import cells, first_rows, load_table
+from helpers.own_data.tables import first_rows, load_table
 
 TICKS = ["1,2", "3", "2,4", "1"]
 BOTH_READINGS = "'1,2' in row 2 could be the number 1.2, or the ticked boxes 1 and 2"
@@ -116,12 +116,11 @@ def test_a_power_or_a_fraction_is_not_run_into_digits(cell):
         load_table(column(["1.5", "2.5", cell]), "c")
 
 
-@pytest.mark.parametrize("sep", [",", ";", "\t", "|", "  "])
-@pytest.mark.parametrize("cell", ["0.5", '"a, b"'])
-def test_a_very_wide_table_is_refused_before_it_is_parsed(sep, cell, monkeypatch):
-    monkeypatch.delattr(cells, "_parse")
+@pytest.mark.parametrize("sep, cell", [(",", '"a, b"'), (";", "0.5"), ("\t", "1"), ("  ", "0.5")])
+def test_a_very_wide_table_is_refused_by_its_first_rows(sep, cell):
+    """Parsing it whole would end at the unclosed quotation mark, with another message."""
     with pytest.raises(ValueError, match="more than 2,500 columns"):
-        load_table(file("A title", *[sep.join([cell] * 60_000)] * 3), -1)
+        load_table(file("A title", *[sep.join([cell] * 60_000)] * 3, '"'), -1)
 
 
 @pytest.mark.parametrize("sep, quote", [(",", '"'), ("\t", "")])
@@ -137,8 +136,8 @@ def test_a_long_text_is_not_taken_for_many_columns(sep, quote):
     [
         (b"%PDF-1.4\n1 0 obj\n", "This is a PDF"),
         (b"\x89PNG\r\n\x1a\n\0", "This is a picture"),
-        (gzip.compress(b"x,c\n1,a\n", mtime=0), "This is a compressed archive"),
-        (b"\x93NUMPY\x01\x00\x81\x8d\x90", "probably not a table"),
+        (gzip.compress(b"x,c\n1,a\n", mtime=0), "probably not a table"),
+        (b"\x93NUMPY\x01\x00\x81\x8d\x90", "not text in UTF-8"),
     ],
     ids=["pdf", "png", "gzip", "other"],
 )

@@ -30,18 +30,22 @@ def _short(text: str, most: int) -> str:
     if any(east_asian_width(letter) in ("W", "F") for letter in text):
         most //= 2  # such letters are twice as wide
     end = min(8, most // 2)
-    return plain(text if len(text) <= most else f"{text[: most - end - 1]}…{text[-end:]}")
+    if len(text) > most:
+        text = f"{text[: most - end - 1]}…{text[-end:]}"
+    return plain(text)
 
 
 def _drawable(text: str) -> bool:
     """Whether some font has each letter. matplotlib tries the families in its list in turn."""
     families = list(mpl.rcParams["font.family"])
     missing = set(map(ord, text)).difference(*map(_letters, families))
-    for family in _upright_families() if missing else []:
+    if not missing:
+        return True
+    for family in _upright_families():
         if missing <= _letters(family):
             mpl.rcParams["font.family"] = [*families, family]
             return True
-    return not missing
+    return False
 
 
 def _upright_families() -> list[str]:

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from matplotlib import font_manager
 
-from helpers.own_data import charts, names
+from helpers.own_data import chart_names, charts
 from helpers.sliders.lesson7 import CostOfAMiss
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # as a missing letter raises
 CHARTS = {
     "counts": lambda pair: charts.plot_counts(np.repeat(pair, [3, 2])),
-    "scores": lambda pair: charts.plot_balanced_accuracy(dict.fromkeys(pair, np.ones(2))),
-    "recalls": lambda pair: charts.plot_recalls({"SVM": np.eye(2)}, np.repeat(pair, [3, 2])),
+    "scores": lambda pair: charts.plot_scores(dict.fromkeys(pair, np.ones(2)), "cost"),
+    "recalls": lambda pair: charts.plot_intervals({"SVM": np.ones((3, 2))}, pair, "t.csv"),
     "costs": lambda pair: CostOfAMiss([0.2, 0.7], [0, 1], pair).render(),
 }
 
@@ -40,4 +40,4 @@ def test_a_letter_that_only_another_font_has_is_drawn(chart, capsys):
 
 def test_only_the_names_that_need_it_are_numbered_or_shortened():
     given = ["良性", "да", "$5", "a name that is far too long, 2"]
-    assert names.chart_names(given) == ["#4", "да", r"\$5", "a name that… long, 2"]
+    assert chart_names.chart_names(given) == ["#4", "да", r"\$5", "a name that… long, 2"]

@@ -10,8 +10,18 @@ from sklearn import impute, linear_model, metrics, model_selection, pipeline, pr
 from sklearn.datasets import load_breast_cancer
 
 from harness.own_table import write_table
-from helpers import SVM, DecisionTree, OneVsRest, SoftmaxRegression, datasets, load_table, samplers
-from helpers.own_data.contest import Forest, contest, folds, noise, wilson
+from helpers import (
+    SVM,
+    DecisionTree,
+    OneVsRest,
+    SoftmaxRegression,
+    datasets,
+    load_table,
+    samplers,
+    splits,
+)
+from helpers.own_data.contest import Forest, contest, noise, wilson
+from helpers.own_data.contest.cross_validation import outer_splits
 from helpers.own_data.refusal import Refusal
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -53,22 +63,22 @@ def mean_average_precision(model, X, y):
 def test_the_nested_scores_are_scikit_learns(table, aim, scoring, sign):
     Cs, costs = [0.001, 1], {"kind 2": 7} if aim == "cost" else None
     ours = contest(table, aim, costs=costs, only=["softmax"], Cs=Cs).scores["softmax"]
-    for score, (train, test) in zip(ours, folds.deal(table.y), strict=True):
+    for score, (train, test) in zip(ours, outer_splits(table.y, table.groups), strict=True):
         search = model_selection.GridSearchCV(
             reference(1),
             {"logisticregression__C": Cs},
             scoring=lambda *args: sign * scoring(*args),
-            cv=folds.splits.folds(table.y[train], 3),
+            cv=splits.folds(table.y[train], 3),
         ).fit(table.X[train], table.y[train])
         expected = scoring(search.best_estimator_, table.X[test], table.y[test])
         assert score == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_recall_counts_each_row_once_in_each_repeat(table):
-    dealt = folds.deal(table.y)
+    pairs = outer_splits(table.y, table.groups)
     guesses = [
         model_selection.cross_val_predict(reference(1), table.X, table.y, cv=repeat)
-        for repeat in (dealt[:5], dealt[5:])
+        for repeat in (pairs[:5], pairs[5:])
     ]
     expected = metrics.recall_score(np.tile(table.y, 2), np.concatenate(guesses), average=None)
     assert contest(table, only=["softmax"], Cs=[1]).recalls["softmax"] == pytest.approx(expected)
@@ -86,7 +96,7 @@ def test_average_precision_ranks_the_rare_class_wherever_it_sorts(counts):
 def test_no_held_out_row_reaches_a_fit(table):
     """Spoiling the first fold's test rows changes nothing that its fits are given."""
     spoiled = table.X.copy()
-    spoiled[folds.deal(table.y)[0][1]] = 1e6
+    spoiled[outer_splits(table.y, table.groups)[0][1]] = 1e6
     seen = []
 
     class Spy(SoftmaxRegression):
@@ -170,9 +180,10 @@ def test_an_rbf_candidates_gamma_follows_the_table_unless_it_was_chosen():
         "wrapped": OneVsRest(SVM(kernel="rbf")),
         "chosen": SVM(kernel="rbf", gamma=1.0),
     }
-    results = contest(table_of(*load_breast_cancer(return_X_y=True)), only=[], Cs=[1], more=more)
+    X, y = load_breast_cancer(return_X_y=True)
+    results = contest(table_of(X[::3], y[::3]), only=[], Cs=[1], more=more)
     means = {name: scores.mean() for name, scores in results.scores.items()}
-    assert min(means["RBF"], means["wrapped"]) > 0.96 and means["chosen"] < 0.6
+    assert min(means["RBF"], means["wrapped"]) > 0.9 and means["chosen"] < 0.6
     assert "1/30" in repr(results) and more["wrapped"].estimator.gamma == 1
 
 

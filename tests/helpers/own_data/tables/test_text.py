@@ -46,7 +46,7 @@ def test_a_wrong_name_is_refused(encoding, cause):
 )
 def test_words_that_a_wrong_encoding_makes_alike_are_not_merged(encoding, labels):
     table = load(labels, encoding)
-    assert len(set(table.y)) == 2 and "kept apart" in repr(table)
+    assert len(set(table.y)) == 2 and "Windows-1252" in repr(table)
     rows = f"x,c\n{labels[0]},a\n{labels[1]},b\n".encode(encoding)
     assert load_table(io.BytesIO(rows), "c").categories == [[0, 1]]
 

@@ -1,4 +1,4 @@
-"""A learner's RBF candidate, whose γ must suit the table and whose fits are slow."""
+"""A learner's RBF candidate, whose γ must suit the table."""
 
 from copy import deepcopy
 from typing import Any
@@ -21,7 +21,8 @@ def missing_gamma(model: Any, features: int) -> dict[str, float]:
     svm = rbf_svm(model)
     if svm is None or svm.gamma is not SVM().gamma:  # a 1.0 that was typed is another object
         return {}
-    return {"gamma" if svm is model else "estimator__gamma": 1 / features}
+    parameter = "gamma" if svm is model else "estimator__gamma"
+    return {parameter: 1 / features}
 
 
 def with_gamma(method: Any, gamma: dict[str, float]) -> Any:

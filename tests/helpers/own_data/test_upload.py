@@ -1,17 +1,25 @@
-"""Lesson 7's upload in JupyterLab, used as a learner uses it: one file after another."""
+"""The upload in JupyterLab, used as a learner uses it: one file after another."""
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from harness import browser
-from harness.own_table import NAMES, NOTEBOOK, without_examples, write_table
+from harness.own_table import NAMES, write_table
 from helpers import datasets
 from helpers.own_data.upload import MAX_BYTES
 
 pytestmark = pytest.mark.browser
 ERROR = "[data-mime-type='application/vnd.jupyter.stderr']"
-LATER_CELLS = ["# YOUR AIM", "mine.results.show", "cost_panel(mine", "CHOSEN = "]
+LATER_CELLS = ["mine.contest(", "print(mine.script"]
+CELLS = [
+    new_code_cell("from helpers.own_data.workbench import Workbench\nmine = Workbench()\nmine"),
+    new_code_cell("# YOUR TABLE\nmine.read('absent.csv', 0)"),
+    new_markdown_cell("The cells below are out of sight.\n\n" * 40),
+    new_code_cell("mine.contest(only=['softmax'], Cs=[1])"),
+    new_code_cell("print(mine.script())"),
+]
 
 
 class Learner:
@@ -37,16 +45,6 @@ class Learner:
         self.upload_box.locator("select").select_option(label=column)
         expect(self.upload_box).not_to_contain_text("Now pick")
 
-    def set(self, cell, old, new):
-        self.page.evaluate(
-            """([cell, old, text]) => {
-                const { cells } = jupyterapp.shell.currentWidget.content.model.sharedModel;
-                const found = cells.find((c) => c.source.startsWith(cell));
-                found.source = found.source.replace(old, text);
-            }""",
-            [cell, old, new],
-        )
-
     def run(self, text, command="run-cell"):
         self.cell(text).locator(".cm-line").first.click()
         self.page.evaluate(f"jupyterapp.commands.execute('notebook:{command}').then(() => null)")
@@ -56,34 +54,24 @@ class Learner:
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    notebook, folder = without_examples(), tmp_path_factory.mktemp("course")
-    for cell in notebook.cells:
-        cell.source = cell.source.replace("SIZE = None", 'SIZE = "quick"')
-    nbformat.write(notebook, folder / NOTEBOOK.name)
+def learner(tmp_path_factory):
+    """Every test starts with an upload, so they can share one page and one kernel."""
+    folder = tmp_path_factory.mktemp("course")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(new_notebook(cells=CELLS, metadata=kernel), folder / "upload.ipynb")
     # With JupyterLab's own settings, since they decide how it scrolls.
     with browser.jupyter_lab(folder, {}) as address, browser.chromium() as chromium:
-        yield chromium, address(NOTEBOOK.name)
-
-
-@pytest.fixture
-def learner(lab, tmp_path):
-    """Who has uploaded first.csv, and run it to the end."""
-    chromium, address = lab
-    page = chromium.new_page(viewport={"width": 1300, "height": 900})
-    browser.open_notebook(page, address)
-    page.set_default_timeout(60_000)
-    browser.run_all(page)
-    learner = Learner(page)
-    learner.upload(write_table(tmp_path / "first.csv", [40, 9], NAMES), "größe <$>")
-    learner.run_on()
-    expect(learner.output("CHOSEN = ")).to_contain_text("49 rows of 'first.csv'")
-    yield learner
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-    page.close()
+        page = chromium.new_page(viewport={"width": 1300, "height": 900})
+        browser.open_notebook(page, address("upload.ipynb"))
+        page.set_default_timeout(60_000)
+        learner = Learner(page)
+        learner.run("mine = Workbench()")
+        yield learner
 
 
 def test_no_result_outlives_its_file(learner, tmp_path):
+    learner.upload(write_table(tmp_path / "first.csv", [40, 9], NAMES), "größe <$>")
+    learner.run_on()
     for cell in LATER_CELLS:
         learner.cell(cell).scroll_into_view_if_needed()
         expect(learner.output(cell)).to_contain_text("first.csv")
@@ -120,7 +108,7 @@ def test_a_file_that_is_too_large_is_refused_and_the_button_lives_on(learner, tm
 
 
 def test_a_forgotten_column_is_pointed_out_in_view_with_a_preview(learner, tmp_path):
-    path = write_table(tmp_path / "second.csv", [30, 8], NAMES)
+    path = write_table(tmp_path / "from a Mac.csv", [30, 8], NAMES)
     path.write_bytes(path.read_text(encoding="utf-8").encode("mac_roman"))
     learner.upload(path)
     learner.run_on()
@@ -136,15 +124,5 @@ def test_a_forgotten_column_is_pointed_out_in_view_with_a_preview(learner, tmp_p
     expect(learner.upload_box.locator("th").last).to_have_text("größe <$>")
     learner.pick("größe <$>")
     learner.run_on()
-    expect(learner.output("CHOSEN = ")).to_contain_text("encoding='mac_roman'")
-
-
-def test_an_old_drop_is_named_and_a_path_keeps_its_folder(learner, tmp_path):
-    learner.set("# YOUR TABLE", "DROP = []", "DROP = ['plan']")
-    learner.run_on()
-    expect(learner.upload_box.get_by_role("alert")).to_contain_text("DROP")
-
-    path = write_table(tmp_path / "elsewhere.csv", [30, 8]).as_posix()
-    learner.set("# YOUR TABLE", "DROP = ['plan']", f"DROP, PATH, TARGET = [], {path!r}, -1")
-    browser.run_all(learner.page)
-    expect(learner.output("CHOSEN = ")).to_contain_text(f"load_table({path!r}")
+    learner.cell("print(mine.script").scroll_into_view_if_needed()
+    expect(learner.output("print(mine.script")).to_contain_text("encoding='mac_roman'")

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import cross_val_score
 
-from helpers import datasets, load_table
-from helpers.own_data.contest import budget, contest, folds, wilson
+from helpers import datasets, load_table, splits
+from helpers.own_data.contest import Forest, contest, size_limit, wilson
+from helpers.own_data.contest.cross_validation import outer_splits
 from helpers.own_data.contest.methods import Baseline
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.workbench import Workbench
@@ -27,9 +28,10 @@ def visits(wobble=0.1):
     "frame", [visits().assign(patient_id=WHO), visits(wobble=0)], ids=["patients", "copies"]
 )
 def test_labels_drawn_by_chance_score_near_a_half(frame):
-    honest = contest(load_table(frame, "label"), only=["baseline", "forest"])
-    flattered = contest(load_table(frame, "label", groups=False), only=["forest"])
-    assert honest.scores["forest"].mean() < 0.62 and flattered.scores["forest"].mean() > 0.9
+    methods = {"only": ["baseline"], "more": {"trees": Forest(trees=5)}, "Cs": [1]}
+    honest = contest(load_table(frame, "label"), **methods)
+    flattered = contest(load_table(frame, "label", groups=False), **methods)
+    assert honest.scores["trees"].mean() < 0.62 and flattered.scores["trees"].mean() > 0.9
     assert "360 rows form 60 groups" in repr(honest) and "No method is clearly" in repr(honest)
 
 
@@ -37,8 +39,8 @@ def test_labels_drawn_by_chance_score_near_a_half(frame):
 @pytest.mark.parametrize("groups", [WHO, np.r_[0:357, 0:3]], ids=["patients", "stray copies"])
 def test_no_fit_is_tested_on_a_group_that_it_saw(monkeypatch, groups, size):
     """In the outer folds, the inner ones, a sample, and the choice of the script's C."""
-    monkeypatch.setattr(budget, "MOST_BYTES", 0)
-    monkeypatch.setattr(folds.splits, "standardise", lambda *sets: sets[-1])
+    monkeypatch.setattr(size_limit, "MAX_SIZE", 800)
+    monkeypatch.setattr(splits, "standardise", lambda *sets: sets[-1])
     shared = []
 
     class Spy(Baseline):
@@ -54,16 +56,17 @@ def test_no_fit_is_tested_on_a_group_that_it_saw(monkeypatch, groups, size):
     results = contest(table, size=size, only=[], more={"spy": lambda C: Spy()})
     results.best_C("spy")
     assert len(shared) == {"full": 109, "quick": 10}[size] and not any(shared)
-    assert len(results.plan.rows) == {"full": 360, "quick": 20}[size]
+    assert len(results.sample.y) == {"full": 360, "quick": 20}[size]
 
 
 def test_a_stray_copy_leaves_the_test_rows_where_they_were():
     glass = load_table(datasets.path("glass.csv"), "type")
-    for (_, test), (_, before) in zip(folds.deal(glass.y, glass.groups), folds.deal(glass.y)):
+    ungrouped = outer_splits(glass.y, np.arange(len(glass.y)))
+    for (_, test), (_, before) in zip(outer_splits(glass.y, glass.groups), ungrouped, strict=True):
         assert np.array_equal(test, before)
 
 
-def test_an_interval_counts_patients_and_not_visits(capsys):
+def test_an_interval_counts_patients_and_not_visits(capsys, figures):
     results = contest(load_table(visits().assign(patient=WHO), "label"), only=["softmax"], Cs=[1])
     results.show_recalls()
     low, high = wilson(results.recalls["softmax"][0], 30)
@@ -82,7 +85,7 @@ def test_too_few_groups_stop_the_contest():
         contest(table)
 
 
-def test_the_script_has_the_contests_groups(tmp_path):
+def test_the_script_has_the_contests_groups(tmp_path, figures):
     visits().assign(ward=WHO).to_csv(path := tmp_path / "t.csv", index=False)
     mine = Workbench()
     mine.read(path, "label", groups="ward")

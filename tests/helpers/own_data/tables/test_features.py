@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from helpers.own_data.tables import cells, load_table, text
+from helpers.own_data.tables import load_table, rows, text
 
 DATA = Path(__file__).parents[4] / "data"
 nan = np.nan
@@ -218,14 +218,15 @@ def test_categories_with_digits_in_them(values):
 @pytest.mark.parametrize(
     "labels, y, note",
     [
-        (["Old", "old", " old", "old", "new"], [*["old"] * 4, "new"], "'old', 'Old', ' old'"),
+        (["Old", "old", "old ", "old", "new"], [*["old"] * 4, "new"], "'old', 'Old', 'old '"),
         (["EU", "NA", "", "AS"], ["EU", "AS"], "rows 3, 4, with no label ('', 'NA'). If that is a"),
         (["None", "mild"] * 2, ["None", "mild"] * 2, "Kept 'None' as a class"),
         (["1", "1.0", "-1", "-1"], [1, 1, -1, -1], "spell one number"),
         (["1", "2", "1", "2", "two", "1"], ["1", "2", "1", "2", "two", "1"], "'two' (row 6)"),
         (["'-1'", "'1'"] * 2, [-1, 1] * 2, ""),
-        (["'a, b'", " 'c' "] * 2, ["a, b", "c"] * 2, ""),
+        (["'a, b'", " 'c'"] * 2, ["a, b", "c"] * 2, ""),
         (["'90s", "girls'"] * 2, ["'90s", "girls'"] * 2, ""),
+        (["'90s", "rock 'n' roll", "girls'"] * 2, ["'90s", "rock 'n' roll", "girls'"] * 2, ""),
         (["\"a,'b',c\"", "d"] * 2, ["a,'b',c", "d"] * 2, ""),
         (["+", "-"] * 2, ["+", "-"] * 2, ""),
         (["0.5", "1.5"] * 2, ["0.5", "1.5"] * 2, ""),
@@ -285,6 +286,7 @@ def test_drop_takes_one_column_or_several(drop):
         ("sep=;\nTitle\n\nx;c\n1;a\n\n2;b\nlots;a\n", "c", "'lots' in row 8"),
         ('x,c\n1,"a\nb"\n2,b\nlots,b\n3,b\n', "c", "'lots' in row 4"),
         ('x,c\n1,a\n2,"b\n3,a\n', "c", "quotation marks on line 3"),
+        ('x,c\n1,a\n"2" ,b\n3,a\n', "c", "line 3.*nothing between its closing mark"),
         ('[{"x": 1, "c": "a"}]', "c", "JSON"),
         ("% Iris\n\n@RELATION iris\n@attribute x real\n@data\n1,a\n", -1, "ARFF.*loadarff"),
         ("+1 1:0.5 3:2\n-1 2:1e-3\n", 0, "LIBSVM.*load_svmlight_file"),
@@ -302,7 +304,7 @@ def test_files_that_are_refused(text, target, message):
         load(text, target)
 
 
-@pytest.mark.parametrize("module, what", [(text, "bytes"), (cells, "cells")])
+@pytest.mark.parametrize("module, what", [(text, "bytes"), (rows, "cells")])
 def test_limits_of_size(monkeypatch, module, what):
     monkeypatch.setattr(module, f"MAX_{what.upper()}", 1000)
     with pytest.raises(ValueError, match=f"more than 1,000 {what}"):
