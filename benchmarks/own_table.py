@@ -21,7 +21,8 @@ HUNDRED = 1 / np.arange(1, 101)
 CASES = [
     (5_000, TWO, None),
     (5_000, FIVE, None),
-    (50_000, TWO, None),
+    (13_000, FIVE, None),
+    (50_000, TWO, "full"),
     (5_000, HUNDRED, "quick"),
     (300_000, FIVE, "quick"),
     (300_000, HUNDRED, "quick"),

@@ -11,7 +11,7 @@ from helpers.own_data.contest.rbf_gamma import rbf_svm
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.tables.load import Table
 
-MAX_SIZE = 3_000_000  # rows × features × classes; benchmarks/own_table.py times contests near it
+MAX_SIZE = 2_000_000  # rows × features × classes; benchmarks/own_table.py times contests near it
 FEWEST_FEATURES = 20  # a narrower table is hardly quicker
 MAX_RBF_ROWS = 4_000  # its kernel matrix has a cell for each pair of rows
 FEWEST_ROWS = 10  # of a class in a sample: two for each fold

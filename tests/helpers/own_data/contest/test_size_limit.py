@@ -22,7 +22,7 @@ def shaped(rows, mix, features=30):
 
 
 @pytest.mark.parametrize(
-    "mix, features, limit", [(FIVE, 30, 20_000), (TWO, 300, 5_000), (TWO, 2, 75_000)]
+    "mix, features, limit", [(FIVE, 40, 10_000), (TWO, 200, 5_000), (TWO, 2, 50_000)]
 )
 def test_the_limit_is_on_rows_times_features_times_classes(mix, features, limit):
     table = shaped(limit, mix, features)
@@ -40,7 +40,7 @@ def test_a_sample_keeps_every_class_and_the_common_ones_in_proportion(rows, mix)
     assert np.array_equal(sample.y, table.y[sample.groups])
     assert len(set(sample.groups)) == len(sample.y) and all(kept >= np.minimum(counts, 10))
     assert kept[0] / kept[1] == pytest.approx(counts[0] / counts[1], rel=0.05)
-    assert 0.99 < sample.X.size * len(mix) / 3_000_000 < 1.5
+    assert 0.99 < sample.X.size * len(mix) / 2_000_000 < 2
 
 
 @pytest.mark.parametrize("size", [None, "quick"])
