@@ -1,6 +1,7 @@
 """The playground in real JupyterLab: by mouse, keyboard and touch, and once its kernel is gone."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from harness.browser import chromium, open_notebook, run_all, save, wait_for_kernel
 from harness.lite import insert, run_cells, write
 from harness.playground import LAPTOP, Hand, fling, served
-from helpers import SVM
+from harness.references import ReferenceSVM
 
 pytestmark = pytest.mark.browser
 
@@ -91,19 +92,54 @@ def test_the_mouse_adds_moves_and_removes_points(page, hand):
     expect(hand.stage).to_contain_text("Equal points at (−2, 0)")
 
 
-def test_what_is_drawn_is_the_model_s_fit(page, hand):
-    hand.drag((2, 0), (1, 2))
+def test_what_is_drawn_is_scikit_learn_s_fit(page, hand):
+    hand.click(-4, 2)
+    hand.click(1.5, -1)  # a cat among the dogs
+    hand.choose(NAMES[1])
+    hand.click(4, 1)
+    hand.click(3, -2.5)
+    hand.click(0, -2)
     table = np.array(points(page))
-    svm = SVM().fit(table[:, :2], table[:, 2])
+    X, y = table[:, :2], table[:, 2]
+    svm = ReferenceSVM(X, y)
+    scale = hand.stage.bounding_box()["width"] / 12
+
+    def as_places(pixels):
+        return (np.reshape(pixels, (-1, 2)) / scale - (6, 4)) * (1, -1)
+
     places = np.random.default_rng(0).uniform((-6, -4), (6, 4), (200, 2))
-    width = hand.stage.bounding_box()["width"]
     shaded = hand.stage.locator(".pg-region").last.evaluate(
         "(path, pixels) => pixels.map((pixel) => path.isPointInFill(new DOMPoint(...pixel)))",
-        ((places * (1, -1) + (6, 4)) * width / 12).tolist(),
+        ((places * (1, -1) + (6, 4)) * scale).tolist(),
     )
-    assert shaded == (svm.predict(places) == 1).tolist()
-    expect(hand.stage.locator(".pg-support")).to_have_count(2)
-    expect(hand.view).to_contain_text(f"margin width {2 / np.linalg.norm(svm.coef_):.4g}")
+    assert shaded == (svm.score(places) > 0).tolist()
+    edges = re.findall(r"[^ML,]+", hand.stage.locator(".pg-edge").get_attribute("d"))
+    assert svm.score(as_places(np.array(edges, float))) == pytest.approx([-1, -1, 1, 1], abs=0.01)
+
+    assert 0 < np.count_nonzero(svm.slack) < np.count_nonzero(svm.alpha) < len(y)
+    for ring, ringed in {".pg-support": svm.alpha > 0, ".pg-paying": svm.slack > 0}.items():
+        pixels = hand.stage.locator(ring).evaluate_all(
+            "dots => dots.map((dot) => dot.transform.baseVal[0].matrix).map(({e, f}) => [e, f])"
+        )
+        assert sorted(as_places(pixels).tolist()) == near(sorted(X[ringed].tolist()))
+
+    for k in (0, 1):
+        recall = np.mean(svm.margins[y == k] > 0)
+        cells = hand.view.get_by_role("row").filter(has_text=NAMES[k]).locator("td")
+        expect(cells).to_have_text([str(np.sum(y == k)), f"{recall:.3f}"])
+    lines = hand.view.locator(".pg-numbers div").all_text_contents()
+    numbers = {name: float(value) for name, value in (line.rsplit(" ", 1) for line in lines)}
+    expected = {
+        "objective": svm.objective,
+        "support vectors": np.count_nonzero(svm.alpha),
+        "total slack": svm.slack.sum(),
+        "margin width": 2 / np.hypot(*svm.w),
+    }
+    assert numbers == pytest.approx(expected, rel=1e-3)
+
+    hand.click(1.5, -1)
+    said = re.search(r"ξ = ([\d.]+), α = ([\d.]+)\.", hand.view.locator(".pg-hint").inner_text())
+    assert [*map(float, said.groups())] == pytest.approx([svm.slack[3], svm.alpha[3]], abs=2e-3)
 
 
 def test_the_keyboard_does_it_all_and_leaves_the_notebook_alone(page, hand):

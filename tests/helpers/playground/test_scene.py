@@ -1,4 +1,4 @@
-"""The playground's scene against the models, and its arguments."""
+"""The playground's notes and arguments. test_still.py checks what a scene draws and prints."""
 
 import json
 import subprocess
@@ -7,10 +7,9 @@ import sys
 import numpy as np
 import pytest
 from matplotlib.path import Path
-from sklearn.metrics import log_loss
-from sklearn.metrics.pairwise import rbf_kernel
 
-from helpers import SVM, LogisticRegression, OneVsRest, SoftmaxRegression, datasets, plots
+from harness.references import ReferenceSVM
+from helpers import SVM, datasets, plots
 from helpers.geometry import contours
 from helpers.playground import Playground
 from helpers.playground.scene import scene
@@ -38,80 +37,29 @@ def clouds(classes, seed=0):
     return datasets.blobs([14, 6, 9, 9][:classes], CENTRES[:classes], seed=seed)
 
 
-def reference(X, y, model="svm", **options):
-    if model == "softmax":
-        return SoftmaxRegression(**options).fit(X, y)
-    one = SVM(**options) if model == "svm" else LogisticRegression(**options)
-    return (one if len(set(y)) == 2 else OneVsRest(one)).fit(X, y)
-
-
 def inside(shape, places):
     return sum(Path(loop).contains_points(places) for loop in shape) % 2 == 1
 
 
-@pytest.mark.parametrize("classes", [2, 3, 4])
-@pytest.mark.parametrize("settings", SETTINGS, ids=str)
-def test_regions_and_recall_are_the_model_s(settings, classes):
-    X, y = clouds(classes, seed=classes)
-    options = settings | {"class_weight": {1: 3}}
-    found, model = shown(X, y, **options, **VIEW), reference(X, y, **options)
-    places = np.random.default_rng(0).uniform((-6, -4), (6, 4), (2000, 2))
-    drawn = np.full(len(places), -1)
-    for region in found["regions"]:
-        drawn[inside(region["shape"], places)] = region["class"]
-    assert np.sum(drawn != model.predict(places)) <= (6 if "gamma" in settings else 0)
-    recall = np.bincount(y, model.predict(X) == y) / np.bincount(y)
-    assert np.array(found["recall"], float) == pytest.approx(recall, abs=6e-4)
-
-
-@pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("settings", SETTINGS[2:], ids=str)
-def test_margins_support_vectors_and_slack_are_the_svm_s(settings, classes):
-    X, y = clouds(classes)
-    found = shown(X, y, **settings, **VIEW)
-    assert [margin["class"] for margin in found["margins"]] == {2: [1], 3: [0, 1, 2]}[classes]
-    close = 0.03 if "gamma" in settings else 1e-3
-    for margin in found["margins"]:
-        svm = SVM(**settings).fit(X, y == margin["class"])
-        assert np.flatnonzero(margin["alpha"]).tolist() == svm.support_.tolist()
-        assert margin["slack"] == pytest.approx(svm.slack_, abs=1e-3)
+@pytest.mark.parametrize("settings", SETTINGS[2:5], ids=str)
+def test_with_three_classes_each_has_the_margin_of_its_svm_against_the_rest(settings):
+    """The live view shows the chosen class's, and the still picture none."""
+    X, y = clouds(3)
+    margins = shown(X, y, **settings, **VIEW)["margins"]
+    assert [margin["class"] for margin in margins] == [0, 1, 2]
+    for k, margin in enumerate(margins):
+        svm = ReferenceSVM(X, y == k, **settings)
+        assert margin["alpha"] == pytest.approx(svm.alpha, rel=6e-3, abs=1e-4)
+        assert margin["slack"] == pytest.approx(svm.slack, abs=1e-3)
         edges = np.vstack(margin["edges"])
         if "gamma" in settings:
             edges = edges[(np.abs(edges) < (6, 4)).all(axis=1)]
-        assert np.abs(svm.decision_function(edges)) == pytest.approx(1, abs=close)
-        for x, k, end, slack in zip(X, y, margin["ends"], svm.slack_):
-            assert bool(end) == (slack > 1e-6 and "gamma" not in settings)
-            if end:
-                own_edge = 1 if k == margin["class"] else -1
-                assert svm.decision_function([end]) == pytest.approx(own_edge, abs=close)
-                shortest = slack / np.linalg.norm(svm.coef_)
-                assert np.linalg.norm(end - x) == pytest.approx(shortest, abs=close)
-
-
-def test_each_dotted_line_is_where_that_class_s_own_score_is_0():
-    X, y = clouds(3)
-    lines, model = shown(X, y, model="one_vs_rest")["lines"], reference(X, y, "one_vs_rest")
-    assert len(lines) == 3
-    for line in lines:
-        scores = model.decision_function(line["shape"][0])[:, line["class"]]
-        assert scores == pytest.approx([0, 0], abs=1e-3)
-
-
-@pytest.mark.parametrize("settings", [*SETTINGS, {"kernel": "rbf", "C": np.inf}], ids=str)
-def test_the_objective_is_the_one_minimised(settings):
-    X, y = clouds(2)
-    model = reference(X, y, **settings, class_weight={1: 4})
-    cost = model.C * np.where(y, 4, 1)
-    if isinstance(model, SVM):  # by the dual, which the scene does not use
-        beta = model.alpha_ * (2 * y - 1)
-        kernel = rbf_kernel(X, gamma=model.gamma) if model.kernel == "rbf" else X @ X.T
-        expected = model.alpha_.sum() - beta @ kernel @ beta / 2
-        expected -= (model.loss != "hinge") * np.sum(beta**2 / (4 * cost))
-    else:
-        loss = log_loss(y, model.predict_proba(X), sample_weight=cost, normalize=False)
-        expected = np.sum(model.coef_**2) / 2 + loss
-    numbers = dict(shown(X, y, **settings, class_weight={1: 4})["numbers"])
-    assert float(numbers["objective"]) == pytest.approx(expected, rel=1e-3)
+            assert not any(margin["ends"])
+        else:
+            assert [end is not None for end in margin["ends"]] == list(svm.slack > 0)
+            ends = np.array([end for end in margin["ends"] if end])
+            assert svm.score(ends) == pytest.approx(svm.signs[svm.slack > 0], abs=1e-3)
+        assert np.abs(svm.score(edges)) == pytest.approx(1, abs=0.03)
 
 
 def test_curved_regions_that_touch_share_their_border():

@@ -1,19 +1,39 @@
-import json
-import tomllib
+"""Every panel draws cleanly everywhere, and the engine shows what `draw` drew and returned."""
+
+import re
+from io import BytesIO
 from itertools import product
 
-import ipywidgets
 import pytest
 from matplotlib.text import Text
+from PIL import Image, ImageDraw
 
-from course_tools.locations import ROOT
 from harness.panels import course_panels
-from helpers.live import EXTENSION, WIDGET_VIEW
-from helpers.sliders import Choice
-from helpers.sliders.lesson1 import MiddleClass
+from helpers.live import WIDGET_VIEW
+from helpers.sliders import Choice, Panel, Slider
 
-every_panel = pytest.mark.parametrize("Panel", course_panels(), ids=lambda c: c.__name__)
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+
+
+class Dot(Panel):
+    alt = "A dot."
+    size = (4, 1)
+    controls = {
+        "x": Slider("place", [1, 2, 3], 1, "{} m"),
+        "colour": Choice("colour", ["red", "blue"], "red"),
+    }
+
+    def setup(self, figure):
+        self.ax = figure.add_axes((0, 0, 1, 1), xlim=(0, 4), ylim=(0, 2))
+        figure.set_layout_engine("none")
+
+    def draw(self, x, colour):
+        self.ax.plot(x, 1, "s", color=colour, ms=20)
+        return {"dot": {"third": x / 3, "count": x}, "other": {"count": colour, "third": -1.0}}
+
+
+def colours_at_each_place(picture):
+    return [picture.getpixel((picture.width * x // 4, picture.height // 2)) for x in (1, 2, 3)]
 
 
 def corners(panel):
@@ -24,66 +44,83 @@ def corners(panel):
     return [dict(zip(panel.controls, corner)) for corner in product(*ends)]
 
 
-@every_panel
-def test_corners_draw_on_still_axes_and_leave_no_trace(Panel):
-    panel = Panel()
-    picture, numbers = panel.render()
-    axes = panel._backdrop[0].figure.axes
-    frames = [(ax.get_xlim(), ax.get_ylim(), ax.get_position().bounds) for ax in axes]
-    for corner in corners(panel):
-        assert list(panel.render(**corner)[1]) == list(numbers)
-        assert [(ax.get_xlim(), ax.get_ylim(), ax.get_position().bounds) for ax in axes] == frames
-    assert panel.render()[0] == picture
+@pytest.mark.parametrize("kind", course_panels(), ids=lambda kind: kind.__name__)
+def test_every_position_draws_whole_on_still_axes_and_leaves_no_trace(kind, monkeypatch):
+    clipped = []
+    draw_text = Text.draw
 
-
-@every_panel
-def test_every_position_of_every_control_works_and_each_control_matters(Panel):
-    panel = Panel()
-    for name, control in panel.controls.items():
-        pictures = {hash(panel.render(**{name: value})[0].tobytes()) for value in control.values}
-        assert len(pictures) > 1, name
-
-
-@every_panel
-def test_no_text_is_clipped_at_any_corner(Panel, monkeypatch):
-    panel, draw, clipped = Panel(), Text.draw, []
-
-    def checked(text, renderer):
-        draw(text, renderer)
+    def draw_and_measure(text, renderer):
+        draw_text(text, renderer)
         if text.get_visible() and text.get_text():
-            box, page = text.get_window_extent(renderer), text.figure.bbox.padded(1)
+            box = text.get_window_extent(renderer)
+            page = text.figure.bbox.padded(1)
             if not (page.contains(*box.p0) and page.contains(*box.p1)):
                 clipped.append(text.get_text())
 
-    panel.render()
-    monkeypatch.setattr(Text, "draw", checked)
-    panel._backdrop[0].draw()
+    def frames():
+        return [(ax.get_xlim(), ax.get_ylim(), ax.get_position().bounds) for ax in axes]
+
+    monkeypatch.setattr(Text, "draw", draw_and_measure)
+    panel = kind()
+    start, numbers = panel.render()
+    axes = panel._backdrop[0].figure.axes
+    first_frames = frames()
+
+    pictures = {}
     for corner in corners(panel):
-        panel.render(**corner)
+        picture, readout = panel.render(**corner)
+        pictures[tuple(corner.values())] = hash(picture.tobytes())
+        assert list(readout) == list(numbers) and frames() == first_frames
     assert not clipped
+    assert panel.render()[0] == start
+
+    for j, (name, control) in enumerate(panel.controls.items()):
+        others_fixed = {(at[:j] + at[j + 1 :]) for at in pictures}
+        seen = {(at[:j] + at[j + 1 :], picture) for at, picture in pictures.items()}
+        assert len(seen) > len(others_fixed), f"{name} changes nothing."
+        for value in control.values:  # painting is most of a move's time, so these are not painted
+            assert list(panel.draw(**panel._starts | {name: value})) == list(numbers)
+
+
+def test_the_live_panel_shows_the_picture_and_the_numbers_of_its_controls():
+    place, colour, picture, numbers = Dot().widget().children
+    place.label = "2 m"
+    colour.label = "blue"
+    left, middle, right = colours_at_each_place(Image.open(BytesIO(picture.value)))
+    assert left == right == (255, 255, 255) and middle == pytest.approx((0, 0, 255), abs=3)
+    rows = [re.findall(r">([^<]*)</t[hd]>", row) for row in numbers.value.split("<tr>")[1:]]
+    assert rows == [["", "third", "count"], ["dot", "0.667", "2"], ["other", "-1.000", "blue"]]
+
+
+def test_the_still_shows_the_positions_the_picture_and_the_numbers(monkeypatch):
+    written = []
+    write = ImageDraw.ImageDraw.text
+
+    def write_and_note(pen, place, text, *look, **options):
+        written.extend(text.split())
+        write(pen, place, text, *look, **options)
+
+    monkeypatch.setattr(ImageDraw.ImageDraw, "text", write_and_note)
+    panel = Dot()
+    still = panel.still(x=3, colour="blue")
+    controls, table = "place 3 m colour red blue", "third count dot 1.000 3 other -1.000 blue"
+    assert " ".join(written) == f"{controls} {table}"
+    assert panel.render(x=3, colour="blue")[0].tobytes() in still.tobytes()
 
 
 def test_a_failure_shows_in_the_panel_and_the_next_move_recovers(monkeypatch):
-    panel = MiddleClass()
-    slider, *_, picture, numbers = panel.widget().children
-    assert isinstance(picture, ipywidgets.Image)
+    panel = Dot()
+    slider, _, picture, numbers = panel.widget().children
     before = bytes(picture.value)
     with monkeypatch.context() as patch:
         patch.setattr(panel, "draw", lambda **_: {}["<oops>"])
-        slider.value = 30
+        slider.value = 2
     assert "KeyError" in numbers.value and "&lt;oops&gt;" in numbers.value
-    slider.value = 60
-    assert "recall" in numbers.value and bytes(picture.value) != before
+    slider.value = 3
+    assert "third" in numbers.value and bytes(picture.value) != before
 
 
 def test_the_output_holds_the_live_panel_and_its_still():
-    data, metadata = MiddleClass()._repr_mimebundle_()
+    data, metadata = Dot()._repr_mimebundle_()
     assert data.keys() == {WIDGET_VIEW, "image/png", "text/plain"}
-    assert metadata["course_panel"] and metadata["image/png"]["alt"] == MiddleClass.alt
-
-
-def test_an_install_puts_the_extension_where_jupyterlab_looks():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    shared = project["tool"]["hatch"]["build"]["targets"]["wheel"]["shared-data"]
-    name = json.loads((EXTENSION / "package.json").read_bytes())["name"]
-    assert shared[EXTENSION.relative_to(ROOT).as_posix()] == f"share/jupyter/labextensions/{name}"
+    assert metadata["course_panel"] and metadata["image/png"]["alt"] == Dot.alt

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from functools import partial
 
 import nbformat
@@ -10,7 +11,7 @@ from playwright.sync_api import expect
 
 from course_tools.locations import ROOT
 from harness import browser
-from harness.panels import course_panels
+from harness.panels import assert_cleanly_shown, course_panels, move_every_control
 
 pytestmark = pytest.mark.browser
 LAPTOP = {"width": 1366, "height": 625}  # 1366×768, less the browser's bars
@@ -46,6 +47,7 @@ list(progress_bar([1, 2], "the fits"))
 Upload()
 """
 WIDGETS = 3
+START_PAGE = ROOT / "notebooks/00_start_here.ipynb"
 FOLDED = {"jupyter": {"source_hidden": True}}
 
 
@@ -67,6 +69,7 @@ def folder(tmp_path_factory):
     write(folder / "small.ipynb", [PANEL, FIGURE, OWN_DATA])
     shows = [f"from {P.__module__} import {P.__name__}\n{P.__name__}()" for P in course_panels()]
     write(folder / "every.ipynb", shows)
+    shutil.copy(START_PAGE, folder)
     return folder
 
 
@@ -114,11 +117,22 @@ def assert_stand_ins(page):
     assert not page.locator(browser.PANEL).count()
 
 
-def test_the_next_day_shows_pictures_and_a_run_brings_them_to_life(chromium, tmp_path):
-    write(path := tmp_path / "small.ipynb", [PANEL, FIGURE, OWN_DATA])
+def test_the_start_page_runs_and_its_panel_moves(chromium, address):
     with chromium.new_page() as page:
-        with browser.jupyter_lab(tmp_path, in_place=True) as address:
-            browser.open_notebook(page, address(path.name))
+        browser.open_notebook(page, address(START_PAGE.name))
+        page.locator(".jp-RenderedImage img").first.wait_for()
+        browser.run_all(page)
+        [panel] = browser.panels(page)
+        move_every_control(page, panel)
+        assert_cleanly_shown(page)
+        page.evaluate(f"{SESSION}.shutdown()")
+
+
+def test_the_next_day_shows_pictures_and_a_run_brings_them_to_life(chromium, folder, address):
+    write(path := folder / "yesterday.ipynb", [PANEL, FIGURE, OWN_DATA])
+    with chromium.new_page() as page:
+        with browser.jupyter_lab(folder, in_place=True) as yesterday:
+            browser.open_notebook(page, yesterday(path.name))
             browser.run_all(page)
             browser.save(page)
         expect(notes(page, "Run All Cells")).to_have_count(WIDGETS)  # in the tab left open
@@ -126,15 +140,14 @@ def test_the_next_day_shows_pictures_and_a_run_brings_them_to_life(chromium, tmp
         assert path.read_text("utf-8").count("widget-view") == WIDGETS
         foreign = json.loads(path.read_bytes())
         foreign["metadata"]["title"] = "A change that spoils the signature"
-        (tmp_path / "untrusted.ipynb").write_text(json.dumps(foreign))
-        with browser.jupyter_lab(tmp_path, in_place=True) as address:
-            for name, trusted in (("untrusted.ipynb", False), (path.name, True)):
-                browser.open_notebook(page, address(name))
-                assert page.evaluate(f"{NOTEBOOK}.model.cells.get(0).trusted") == trusted
-                assert_stand_ins(page)
-            browser.run_all(page)
-            move(page)
-            expect(notes(page)).to_have_count(0)
+        (folder / "untrusted.ipynb").write_text(json.dumps(foreign))
+        for name, trusted in (("untrusted.ipynb", False), (path.name, True)):
+            browser.open_notebook(page, address(name))
+            assert page.evaluate(f"{NOTEBOOK}.model.cells.get(0).trusted") == trusted
+            assert_stand_ins(page)
+        browser.run_all(page)
+        move(page)
+        expect(notes(page)).to_have_count(0)
 
 
 def test_a_reload_finds_the_panel_alive_and_where_it_was(page, address):
@@ -204,7 +217,7 @@ def test_what_a_screen_reader_is_given(page):
 
 def test_the_start_page_s_way_to_run_a_folded_cell_leaves_it_folded(page):
     advice = "click the sentence above it and press Shift+Enter twice"
-    assert advice in (ROOT / "notebooks/00_start_here.ipynb").read_text("utf-8")
+    assert advice in START_PAGE.read_text("utf-8")
     cells = [
         {"cell_type": "markdown", "source": "The sentence above."},
         {"cell_type": "code", "source": "# Folded\nprint(6 * 7)", "metadata": FOLDED},
@@ -236,3 +249,19 @@ def test_every_panel_fits_a_small_laptop(chromium, address):
             )
             assert not panel.locator(".widget-label, .widget-readout, button").evaluate_all(cut)
         page.evaluate(f"{SESSION}.shutdown()")
+
+
+def test_a_link_opens_another_notebook_at_its_section(chromium, address, folder):
+    filler = "A paragraph.\n\n" * 40
+    section = f'{filler}## Any words <a id="far-down"></a>\n\n{filler}'
+    texts = {"from.ipynb": ["[Go on](to.ipynb#far-down)"], "to.ipynb": [*[filler] * 20, section]}
+    for name, sources in texts.items():
+        write(folder / name, [])
+        notebook = nbformat.read(folder / name, 4)
+        notebook.cells = [nbformat.v4.new_markdown_cell(source) for source in sources]
+        nbformat.write(notebook, folder / name)
+    with chromium.new_page() as page:
+        browser.open_notebook(page, address("from.ipynb"))
+        page.get_by_role("link", name="Go on").click()
+        expect(page.get_by_role("heading", name="Any words")).to_be_in_viewport()
+        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")

@@ -1,56 +1,40 @@
-"""Lesson 1's panel against scikit-learn's fits and SciPy's normal distribution."""
-
-from itertools import product
+"""All that lesson 1's panel shows, against scikit-learn's fits and SciPy's normal distribution."""
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
+from pytest import approx
 from scipy.special import expit
-from scipy.stats import multivariate_normal
-from sklearn.linear_model import LogisticRegression
 
+from harness.pictures import PanelPicture
+from harness.references import cloud_recalls, one_vs_rest
 from helpers import datasets
 from helpers.sliders.lesson1 import MiddleClass
 
-SETTINGS = [*product([1, 300], [1e-4, 100], [1, 5]), (300, 1, 3), (30, 1, 3), (30, 1, 5)]
+NAMES = ["left", "middle", "right"]
 
 
-def drawn(*values):
-    panel = MiddleClass()
-    panel.setup(Figure())
-    return panel, panel.draw(*values)["recall on fresh points"]
-
-
-def reference(middle, C, d):
+@pytest.mark.parametrize(
+    "middle, C, d", [(300, 1, 3), (30, 1, 3), (30, 1, 5), (1, 1e-4, 1), (300, 1e-4, 5), (1, 100, 5)]
+)
+def test_middle_class(middle, C, d):
     centres = np.array([(-d, 0), (0, 0), (d, 0)])
     X, y = datasets.blobs([300, middle, 300], centres)
-    fits = [
-        LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(X, y == j)
-        for j in range(3)
-    ]
-    return centres, np.vstack([f.coef_ for f in fits]), np.hstack([f.intercept_ for f in fits])
+    W, b = one_vs_rest(X, y, C)
 
+    def winner(places):
+        return (places @ W.T + b).argmax(axis=-1)
 
-@pytest.mark.parametrize("middle, C, d", SETTINGS)
-def test_the_recalls_and_the_curves_are_exact(middle, C, d):
-    panel, numbers = drawn(middle, C, d)
-    centres, W, b = reference(middle, C, d)
-    for j, shown in enumerate(numbers.values()):
-        rivals = np.arange(3) != j
-        gap_W, gap_b = W[rivals] - W[j], b[rivals] - b[j]
-        length = np.linalg.norm(gap_W, axis=1)
-        gap_W, gap_b = gap_W / length[:, None], gap_b / length
-        gaps = multivariate_normal(gap_W @ centres[j] + gap_b, gap_W @ gap_W.T, allow_singular=True)
-        assert shown == pytest.approx(gaps.cdf([0, 0]), abs=2e-4)
-        x, p = panel.profile.lines[j].get_xydata().T
-        assert p == pytest.approx(expit(W[j, 0] * x + b[j]), abs=1e-4)
+    positions = {"class ratio": f"300:{middle}:300", "C": f"{C:g}", "distance d": f"{d}"}
+    with PanelPicture(MiddleClass(), positions) as picture:
+        plane = picture.chart("Where each class has the top score", "$x_1$", "$x_2$")
+        plane.assert_points(X, y, NAMES)
+        plane.assert_regions(map(picture.colour, NAMES), winner)
+        view = np.stack(np.meshgrid(np.linspace(-8.5, 8.5, 1701), np.linspace(-4, 4, 41)), axis=-1)
+        assert plane.notes() == ([] if 1 in winner(view) else ["no middle region in sight"])
 
-
-@pytest.mark.parametrize("middle, C, d", SETTINGS)
-def test_a_note_says_when_the_middle_region_is_out_of_sight(middle, C, d):
-    panel, _ = drawn(middle, C, d)
-    _, W, b = reference(middle, C, d)
-    view = np.stack(np.meshgrid(np.linspace(-8.5, 8.5, 1701), np.linspace(-4, 4, 41)), axis=-1)
-    in_sight = np.any((view @ W.T + b).argmax(axis=-1) == 1)
-    notes = [text.get_text() for text in panel.plane.texts]
-    assert notes == ([] if in_sight else ["no middle region in sight"])
+        profile = picture.chart("The three models along $x_2 = 0$", "$x_1$", "probability")
+        for j, name in enumerate(NAMES):
+            x, p = profile.xy(name).T
+            assert np.ptp(x) == 17 and p == approx(expit(W[j, 0] * x + b[j]), abs=1e-4)
+    recalls = dict(zip(NAMES, cloud_recalls(W, b, centres)))
+    assert picture.numbers == {"recall on fresh points": approx(recalls, abs=2e-4)}

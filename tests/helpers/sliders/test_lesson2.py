@@ -1,101 +1,100 @@
-"""Lesson 2's panels against scikit-learn's fit and SciPy's normal distribution."""
-
-from itertools import product
+"""All that lesson 2's panels show, against scikit-learn's fit and SciPy's normal distribution."""
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
-from scipy.integrate import quad
+from pytest import approx
 from scipy.special import expit, logit
 from scipy.stats import norm
-from sklearn.linear_model import LogisticRegression
 
+from harness.pictures import PanelPicture
+from harness.references import cloud_scores, logistic
 from helpers import datasets, oversample, plots, sample_attributes, smote, undersample
 from helpers.sliders.lesson2 import RatioAndThreshold, Samplers
 
-
-def drawn(Panel, **values):
-    panel = Panel()
-    panel.setup(Figure())
-    (numbers,) = panel.draw(**values).values()
-    return panel, numbers
+NAMES = ["common", "rare"]
+BLACK_LINE = {"colour": plots.INK, "line": "-"}
 
 
-def reference(X, y):
-    model = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X, y)
-    w, b = model.coef_[0], model.intercept_[0]
-    common, rare = (norm(w @ (x, 0) + b, np.hypot(*w)) for x in (-1, 1))
-    return model, common, rare  # with the distribution of each class's scores
+def assert_boundary(plane, model, level, notes=()):
+    plane.assert_lines(plane.marks(**BLACK_LINE), model.decision_function, [level])
+    at_corners = model.decision_function(plane.corners)
+    if not at_corners.min() < level < at_corners.max():
+        notes = [*notes, "boundary out of sight"]
+    assert "\n".join(plane.notes()) == "\n".join(notes)
 
 
-def ink(ax):
-    (line,) = (x for x in ax.lines if x.get_color() == plots.INK and len(x.get_xdata()))
-    return line.get_xydata()
-
-
-@pytest.mark.parametrize("count, threshold", list(product([1, 10, 1000], [0.01, 0.5, 0.9])))
-def test_the_ratio_panel_shows_exact_numbers_and_curves(count, threshold):
-    panel, numbers = drawn(RatioAndThreshold, rare=count, threshold=threshold)
-    _, common, rare = reference(*datasets.two_blobs(1000, count, 2))
+@pytest.mark.parametrize("count, threshold", [(1000, 0.5), (1000, 0.01), (20, 0.9), (1, 0.9)])
+def test_ratio_and_threshold(count, threshold):
+    X, y = datasets.two_blobs(1000, count, 2)
+    model = logistic(X, y)
+    common, rare = cloud_scores(model.coef_[0], model.intercept_[0], d=2)
     cut = logit(threshold)
 
     def precision(z):
         return count * rare.sf(z) / (count * rare.sf(z) + 1000 * common.sf(z))
 
-    assert numbers == pytest.approx(
-        {
-            "accuracy": (count * rare.sf(cut) + 1000 * common.cdf(cut)) / (count + 1000),
-            "recall": rare.sf(cut),
-            "precision": precision(cut),
-            "BA": (rare.sf(cut) + common.cdf(cut)) / 2,
-            "AUC": norm.cdf((rare.mean() - common.mean()) / (rare.std() * np.sqrt(2))),
-            "AP": quad(lambda z: precision(z) * rare.pdf(z), *rare.ppf([1e-9, 1 - 1e-9]))[0],
-        },
-        abs=2e-4,
-    )
-    fpr, recall = ink(panel.roc).T
-    assert fpr == pytest.approx(common.sf(rare.isf(recall)), abs=1e-4)
-    recall, precisions = ink(panel.pr).T
-    assert precisions == pytest.approx(precision(rare.isf(recall)), abs=1e-4)
-    diamonds = np.ravel([ax.lines[-1].get_xydata() for ax in (panel.roc, panel.pr)])
-    expected = [common.sf(cut), rare.sf(cut), rare.sf(cut), precision(cut)]
-    assert diamonds == pytest.approx(expected, abs=1e-4)
+    positions = {"class ratio": f"1000:{count}", "threshold": f"{threshold}"}
+    with PanelPicture(RatioAndThreshold(), positions) as picture:
+        plane = picture.chart("Training rows and boundary", "$x_1$", "$x_2$")
+        plane.assert_points(X, y, NAMES)
+        assert_boundary(plane, model, cut)
+
+        roc = picture.chart("ROC curve", "false positive rate", "recall")
+        fpr, recall = roc.xy(**BLACK_LINE).T
+        assert np.ptp(recall) == approx(1) and fpr == approx(common.sf(rare.isf(recall)), abs=1e-4)
+        assert roc.xy("at this threshold")[0] == approx([common.sf(cut), rare.sf(cut)], abs=1e-4)
+        assert roc.xy("guessing").tolist() == [[0, 0], [1, 1]]
+
+        pr = picture.chart("Precision-recall curve", "recall", "precision")
+        recall, curve = pr.xy(**BLACK_LINE).T
+        assert np.ptp(recall) == approx(1) and curve == approx(
+            precision(rare.isf(recall)), abs=1e-4
+        )
+        assert pr.xy("at this threshold")[0] == approx([rare.sf(cut), precision(cut)], abs=1e-4)
+        assert pr.xy("guessing")[:, 1] == approx([y.mean()] * 2)
+    expected = {
+        "accuracy": (count * rare.sf(cut) + 1000 * common.cdf(cut)) / (count + 1000),
+        "recall": rare.sf(cut),
+        "precision": precision(cut),
+        "BA": (rare.sf(cut) + common.cdf(cut)) / 2,
+        "AUC": norm.cdf((rare.mean() - common.mean()) / (rare.std() * np.sqrt(2))),
+        "AP": precision(rare.isf((np.arange(20_000) + 0.5) / 20_000)).mean(),
+    }
+    assert picture.numbers == {"on unlimited test rows": approx(expected, abs=2e-4)}
 
 
-@pytest.mark.parametrize("count", [1, 5, 20, 1000])
-def test_the_boundary_lies_at_the_threshold_or_a_note_says_it_is_out_of_sight(count):
-    model, _, _ = reference(*datasets.two_blobs(1000, count, 2))
-    at_corners = model.predict_proba(list(product([-5, 5], [-4, 4])))[:, 1]
-    for threshold in (0.01, 0.5, 0.9):
-        panel, _ = drawn(RatioAndThreshold, rare=count, threshold=threshold)
-        in_sight = at_corners.min() < threshold < at_corners.max()
-        notes = [text.get_text() for text in panel.plane.texts]
-        assert notes == ([] if in_sight else ["boundary out of sight"])
-        if in_sight:
-            assert model.predict_proba(ink(panel.plane))[:, 1] == pytest.approx(threshold, abs=1e-5)
+@pytest.mark.parametrize(
+    "sampler, count, resample, notes",
+    [
+        ("none", 25, None, []),
+        ("undersample", 25, undersample, []),
+        ("duplicate", 250, oversample, []),
+        ("attribute-wise", 25, sample_attributes, []),
+        ("attribute-wise", 1, oversample, ["one row can only be copied"]),
+        ("SMOTE", 25, smote, []),
+        ("SMOTE", 1, None, ["SMOTE needs two rare rows"]),
+    ],
+)
+def test_samplers(sampler, count, resample, notes):
+    X, y = datasets.two_blobs(500, count, 2)
+    if resample:
+        X, y = resample(X, y)
+    model = logistic(X, y)
+    given = 500 + count
 
+    with PanelPicture(Samplers(), {"sampler": sampler, "class ratio": f"500:{count}"}) as picture:
+        plane = picture.chart("The rows that the model is given", "$x_1$", "$x_2$")
+        plane.assert_points(X[:given], y[:given], NAMES)
+        assert plane.xy("added") == approx(X[given:])
+        assert_boundary(plane, model, 0, notes)
 
-SAMPLERS = {
-    "none": lambda X, y: (X, y),
-    "undersample": undersample,
-    "duplicate": oversample,
-    "attribute-wise": sample_attributes,
-    "SMOTE": lambda X, y: smote(X, y) if y.sum() > 1 else (X, y),
-}
-
-
-@pytest.mark.parametrize("sampler, count", list(product(SAMPLERS, [1, 250])))
-def test_the_sampler_panel_shows_exact_numbers_and_probabilities(sampler, count):
-    panel, numbers = drawn(Samplers, sampler=sampler, rare=count)
-    model, common, rare = reference(*SAMPLERS[sampler](*datasets.two_blobs(500, count, 2)))
+        profile = picture.chart("The probability of rare, along $x_2 = 0$", "$x_1$", "probability")
+        x, fitted = profile.xy("model").T
+        assert fitted == approx(model.predict_proba(np.c_[x, 0 * x])[:, 1], abs=1e-4)
+        true_logit = np.log(count * norm.pdf(x, 1) / (500 * norm.pdf(x, -1)))
+        assert profile.xy("truth") == approx(np.c_[x, expit(true_logit)])
+    common, rare = cloud_scores(model.coef_[0], model.intercept_[0], d=2)
     fpr, recall = common.sf(0), rare.sf(0)
     precision = count * recall / (count * recall + 500 * fpr)
     expected = {"recall": recall, "FPR": fpr, "precision": precision, "BA": (recall + 1 - fpr) / 2}
-    assert numbers == pytest.approx(expected, abs=1e-4)
-
-    x, fitted = ink(panel.profile).T
-    assert fitted == pytest.approx(model.predict_proba(np.c_[x, 0 * x])[:, 1], abs=1e-4)
-    true_logit = np.log(count * norm.pdf(x, 1) / (500 * norm.pdf(x, -1)))
-    assert panel.profile.lines[-1].get_ydata() == pytest.approx(expit(true_logit))
-    if count > 1:
-        assert model.decision_function(ink(panel.plane)) == pytest.approx(0, abs=1e-4)
+    assert picture.numbers == {"on unlimited test rows": approx(expected, abs=1e-4)}

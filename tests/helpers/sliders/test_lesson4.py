@@ -1,62 +1,85 @@
-"""Lesson 4's panels against scikit-learn's fits."""
-
-from itertools import product
+"""All that lesson 4's panels show, against scikit-learn's fits."""
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
+from pytest import approx
 from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import scale
 
-from helpers import datasets, splits
+from harness.pictures import PanelPicture
+from harness.references import logistic
+from helpers import datasets, plots
 from helpers.sliders.lesson4 import ShiftWeights, TwoFits
 
-
-def drawn(Panel, **values):
-    panel = Panel()
-    panel.setup(Figure())
-    return panel, panel.draw(**values).values()
+AXES = "bill length (sd)", "flipper length (sd)"
 
 
-def reference(C, species):
-    X, y = datasets.penguins(species=species)
-    X = splits.standardise(X)
-    return X, y, LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(X, y)
-
-
-@pytest.mark.parametrize("bill, flipper", [(0, 0), *product([-3, 3], repeat=2)])
-def test_the_shift_panel_shows_exact_numbers_and_keeps_the_weights_in_view(bill, flipper):
-    panel, rows = drawn(ShiftWeights, bill=bill, flipper=flipper)
-    X, y, model = reference(1, ["Adelie", "Chinstrap", "Gentoo"])
+@pytest.mark.parametrize("bill, flipper", [(0, 0), (-3, 3), (3, -3)])
+def test_shift_weights(bill, flipper):
+    X_mm, species = datasets.penguins()
+    X = scale(X_mm)
+    model = logistic(X, species)
     shifted = model.coef_ - (bill, flipper)
-    for numbers, weights in zip(rows, [model.coef_, shifted], strict=True):
-        Z = X @ weights.T + model.intercept_ - model.intercept_.mean()
+
+    def numbers(W):
+        Z = X @ W.T + model.intercept_ - model.intercept_.mean()
         P = softmax(Z, axis=1)
-        loss, penalty = -np.log(P[y[:, None] == model.classes_]).sum(), np.sum(weights**2) / 2
-        expected = [Z[0, 0], P[0, 0], loss, penalty, loss + penalty]
-        assert list(numbers.values()) == pytest.approx(expected, abs=1e-5)
+        loss = log_loss(species, P, normalize=False)
+        penalty = np.sum(W**2) / 2
+        first_bird = {"first bird's Adelie score": Z[0, 0], "its probability": P[0, 0]}
+        totals = {"total loss": loss, "penalty": penalty, "J": loss + penalty}
+        return approx(first_bird | totals, abs=1e-5)
 
-    tips = np.array([line.get_xydata()[1] for line in panel.weights.lines[-3:]])
-    assert tips == pytest.approx(shifted, abs=1e-5)
-    assert all(panel.weights.viewLim.contains(*tip) for tip in tips)
+    with PanelPicture(
+        ShiftWeights(), {"ψ, bill": f"{bill}", "ψ, flipper": f"{flipper}"}
+    ) as picture:
+        weights = picture.chart("The shifted weights", "weight of bill", "weight of flipper")
+        for name, tip in zip(model.classes_, shifted):
+            assert weights.xy(name) == approx(np.array([(0, 0), tip]), abs=1e-5)
+            assert weights.ax.viewLim.contains(*tip)
+        assert weights.xy(colour=plots.GREY) == approx(shifted[[0, 1, 2, 0]], abs=1e-5)
+        assert np.nanmax(np.abs(weights.xy(colour="0.88").prod(axis=1))) == 0  # the two axes
+
+        plane = picture.chart("What the shifted weights predict", *AXES)
+        plane.assert_points(X, species)
+        colours = map(picture.colour, model.classes_)
+        plane.assert_regions(colours, lambda places: model.predict_proba(places).argmax(axis=1))
+    assert picture.numbers == {"as fitted": numbers(model.coef_), "shifted": numbers(shifted)}
 
 
-@pytest.mark.parametrize("C", [0.001, 0.002, 0.02, 100])
-@pytest.mark.parametrize("other, factor", [("C / 2", 0.5), ("C", 1), ("2C", 2), ("4C", 4)])
-def test_the_two_fits_are_exact_and_a_note_counts_the_boundaries_out_of_sight(C, other, factor):
-    panel, rows = drawn(TwoFits, C=C, other=other)
-    corners = list(product(panel.plane.get_xlim(), panel.plane.get_ylim()))
-    probabilities, hidden = [], 0
-    for numbers, curve, its_C in zip(rows, panel.profile.lines[-2:], [2 * C, factor * C]):
-        X, _, model = reference(its_C, ["Adelie", "Chinstrap"])
-        shown = [numbers[name] for name in ("bill", "flipper", "intercept")]
-        assert shown == pytest.approx([*model.coef_[0], *model.intercept_], abs=1e-5)
-        x, p = curve.get_xydata().T
-        assert p == pytest.approx(model.predict_proba(np.c_[x, 0 * x])[:, 1], abs=1e-5)
-        probabilities.append(model.predict_proba(X))
-        hidden += len(set(model.predict(corners))) == 1
+@pytest.mark.parametrize(
+    "C, other, factor, notes",
+    [
+        (0.02, "C", 1, []),
+        (100, "2C", 2, []),
+        (0.001, "4C", 4, ["one boundary out of sight"]),
+        (0.001, "C / 2", 0.5, ["both boundaries out of sight"]),
+    ],
+)
+def test_two_fits(C, other, factor, notes):
+    X_mm, species = datasets.penguins(species=["Adelie", "Chinstrap"])
+    X = scale(X_mm)
+    # On two classes, softmax at C is logistic regression at 2C.
+    first, second = logistic(X, species, 2 * C), logistic(X, species, factor * C)
 
-    gap = np.abs(np.subtract(*probabilities)).max()
-    assert numbers["largest gap in p"] == pytest.approx(gap, abs=1e-5)
-    notes = [[], ["one boundary out of sight"], ["both boundaries out of sight"]]
-    assert [text.get_text() for text in panel.plane.texts] == notes[hidden]
+    def numbers(model, its_C, gap):
+        weights = dict(zip(["bill", "flipper", "intercept"], [*model.coef_[0], *model.intercept_]))
+        return approx({"C": f"{its_C:g}", **weights, "largest gap in p": gap}, abs=1e-5)
+
+    positions = {"softmax's C": f"{C}", "logistic regression gets": other}
+    with PanelPicture(TwoFits(), positions) as picture:
+        plane = picture.chart("The two boundaries", *AXES)
+        profile = picture.chart(x=AXES[0], y="probability of Chinstrap")
+        plane.assert_points(X, species)
+        for name, model in {"softmax": first, "logistic regression": second}.items():
+            plane.assert_lines(plane.marks(name), model.decision_function, [0])
+            x, p = profile.xy(name).T
+            assert p == approx(model.predict_proba(np.c_[x, 0 * x])[:, 1], abs=1e-5)
+        hidden = sum(len(set(model.predict(plane.corners))) == 1 for model in (first, second))
+        assert plane.notes() == notes and bool(hidden) == bool(notes)
+    gap = np.abs(first.predict_proba(X) - second.predict_proba(X)).max()
+    assert picture.numbers == {
+        "softmax, θ₂ − θ₁": numbers(first, C, ""),
+        "logistic regression, w": numbers(second, factor * C, gap),
+    }

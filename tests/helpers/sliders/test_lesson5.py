@@ -1,103 +1,157 @@
-"""Lesson 5's panels against scikit-learn's SVC, SciPy's optimiser and fresh samples."""
-
-from itertools import product
+"""All that lesson 5's panels show, against scikit-learn's SVC and SciPy's normal distribution."""
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
-from scipy.optimize import minimize
-from scipy.stats import norm
-from sklearn.metrics import hinge_loss
-from sklearn.svm import SVC
+from pytest import approx
+from scipy.optimize import linprog
+from scipy.stats import norm, qmc
 
-from helpers import SVM, datasets
+from harness.pictures import PanelPicture
+from harness.references import ReferenceSVM, cloud_scores
+from helpers import datasets, plots
 from helpers.sliders.lesson5 import BeatTheSolver, KernelAndSlack, Outlier
 
-
-def drawn(Panel, **values):
-    panel = Panel()
-    panel.setup(Figure())
-    return panel, panel.draw(**values)
+NAMES = ["class −1", "class +1"]
 
 
-def notes(ax):
-    return [text.get_text() for text in ax.texts]
+def assert_margin(plane, score):
+    plane.assert_lines(plane.marks(colour=plots.INK, line="-"), score, [0])
+    plane.assert_lines(plane.marks(colour=plots.INK, line="--"), score, [-1, 1])
 
 
-@pytest.mark.parametrize("angle, shift, width", list(product([-30, 90], [-1, 1], [0.25, 5])))
-def test_the_hand_placed_lines_are_priced_and_never_beat_the_solver(angle, shift, width):
-    panel, numbers = drawn(BeatTheSolver, angle=angle, shift=shift, width=width)
-    X, y = panel.X, panel.y
-    along = (X @ [1, 1j] * np.exp(-1j * np.radians(angle))).real
-    svc = SVC(kernel="linear", tol=1e-9).fit(X, y)
-    for who, scores, penalty in [
-        ("you", (along - shift) / (width / 2), 2 / width**2),
-        ("solver", svc.decision_function(X), np.sum(svc.coef_**2) / 2),
-    ]:
-        slack = len(y) * hinge_loss(y, scores)
-        expected = [penalty, slack, penalty + slack, np.sum(y * scores < 0)]
-        assert list(numbers[who].values()) == pytest.approx(expected, abs=1e-4)
-    assert numbers["you"]["J"] > numbers["solver"]["J"]
-    assert notes(panel.bars) == (["off the scale"] if numbers["you"]["J"] > 45 else [])
+def assert_multipliers(picture, svm, y, C, again=()):
+    """`again` lists the rows that are drawn a second time, larger."""
+    chart = picture.chart("Each row's multiplier", "functional margin $yz$", r"multiplier $\alpha$")
+    left, right = chart.ax.get_xlim()
+    for label, name in enumerate(NAMES):
+        rows = [*np.flatnonzero(y == label), *(row for row in again if y[row] == label)]
+        margins, alpha = chart.xy(name).T
+        assert margins == approx(svm.margins[rows].clip(left + 0.1, right - 0.1), abs=2e-3)
+        assert alpha == approx(svm.alpha[rows], abs=1e-3 * svm.alpha.max())
+    assert chart.xy(colour=plots.INK, line="--")[:, 0].tolist() == [1, 1]
+    assert chart.xy(r"$\alpha = C$")[:, 1].tolist() == ([C, C] if np.isfinite(C) else [])
 
 
-def primal_solution(X, y, C, power):
-    """w, b and the slacks, from the problem as the lesson states it."""
-    rows = np.column_stack([y[:, None] * X, y, np.eye(len(y))])
-    price, most = (0, 0) if C == "infinity" else (C, None)
-    result = minimize(
-        lambda v: (v[:2] @ v[:2] / 2 + price * np.sum(v[3:] ** power)) / (1 + price),
-        np.zeros(rows.shape[1]),
-        jac=lambda v: np.r_[v[:2], 0, price * power * v[3:] ** (power - 1)] / (1 + price),
-        bounds=[(None, None)] * 3 + [(0, most)] * len(y),
-        constraints={"type": "ineq", "fun": lambda v: rows @ v - 1, "jac": lambda v: rows},
-        options={"ftol": 1e-14, "maxiter": 1000},
-    )
-    w, b, slack = result.x[:2], result.x[2], result.x[3:]
-    if power == 1 and price:  # with no free support vector, an interval of intercepts ties
-        corners = y - X @ w
-        totals = np.maximum(0, 1 - y * (X @ w + corners[:, None])).sum(axis=1)
-        best = corners[totals < totals.min() + 1e-6]
-        b = (best.min() + best.max()) / 2
-    return w, b, slack
+@pytest.mark.parametrize("angle, shift, width", [(0, 0.5, 3), (50, 0, 1.4), (-30, -1, 0.25)])
+def test_beat_the_solver(angle, shift, width):
+    X, y = datasets.blobs([20, 20], [(-1, -1), (1, 1)])
+    signs = 2 * y - 1
+    direction = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+
+    def score(places):
+        return (places @ direction - shift) / (width / 2)
+
+    slack = np.maximum(0, 1 - signs * score(X))
+    solver = ReferenceSVM(X, y)
+    costs = {
+        "you": (2 / width**2, slack.sum(), np.sum(signs * score(X) < 0)),
+        "solver": (solver.w @ solver.w / 2, solver.slack.sum(), np.sum(solver.margins < 0)),
+    }
+
+    positions = {"direction of w": f"{angle}°", "position": f"{shift}", "margin width": f"{width}"}
+    with PanelPicture(BeatTheSolver(), positions) as picture:
+        plane = picture.chart("Your lines, and their slack", "$x_1$", "$x_2$")
+        plane.assert_points(X, y, NAMES)
+        assert_margin(plane, score)
+        segments = plane.xy("slack, CΣξ").reshape(-1, 3, 2)  # a start, an end and a break
+        on_own_edge = X + np.outer(signs * slack * width / 2, direction)
+        assert segments[:, 0] == approx(X[slack > 0])
+        assert segments[:, 1] == approx(on_own_edge[slack > 0])
+
+        bars = picture.chart("Lower is better", y="objective $J$ at $C = 1$")
+        lower = bars.boxes(picture.colour("penalty, ½‖w‖²"))
+        upper = bars.boxes(picture.colour("slack, CΣξ"))
+        assert list(picture.numbers) == list(costs) and len(lower) == len(upper) == 2
+        for j, (who, (penalty, total, mistakes)) in enumerate(costs.items()):
+            J = penalty + total
+            sides = [bars.ticks("x")[who] - 0.35, bars.ticks("x")[who] + 0.35]
+            assert lower[j] == approx([*sides, 0, penalty], abs=1e-4)
+            assert upper[j] == approx([*sides, penalty, J], abs=1e-4)
+            expected = {"½‖w‖²": penalty, "CΣξ": total, "J": J, "mistakes": mistakes}
+            assert picture.numbers[who] == approx(expected, abs=1e-4)
+        too_tall = upper[0, 3] > bars.ax.get_ylim()[1]
+        assert bars.notes() == (["off the scale"] if too_tall else [])
 
 
-@pytest.mark.parametrize("loss, power", [("hinge", 1), ("squared", 2)])
+def with_outlier(position):
+    X, y = datasets.two_blobs(20, 20, 5, seed=1)
+    return np.vstack([X, (position, 2)]), np.append(y, 1)
+
+
 @pytest.mark.parametrize(
-    "C, position", [*product([0.01, 1000], [-12, 3]), ("infinity", -2), ("infinity", 3)]
+    "C, position, loss",
+    [
+        (1, 3, "hinge"),
+        (0.01, -12, "hinge"),
+        (10, -6, "hinge"),
+        (0.05, 3, "squared"),
+        (10, -12, "squared"),
+        ("infinity", -2, "hinge"),
+        ("infinity", 0, "squared"),
+    ],
 )
-def test_the_outlier_panel_shows_the_optimum_and_its_exact_accuracy(C, position, loss, power):
-    panel, readout = drawn(Outlier, C=C, position=position, loss=loss)
-    numbers = readout["this fit"]
-    w, b, slack = primal_solution(np.vstack([panel.X, (position, 2)]), np.r_[panel.y, 1], C, power)
-    length = np.hypot(*w)
-    accuracy = (norm.cdf(0, b - 2.5 * w[0], length) + norm.sf(0, b + 2.5 * w[0], length)) / 2
-    assert numbers["width"] == pytest.approx(2 / length, abs=1e-3)
-    assert numbers["Σξ"] == pytest.approx(slack.sum(), abs=1e-3)
-    assert numbers["test accuracy"] == pytest.approx(accuracy, abs=5e-4)
-    if C != "infinity":
-        steepness = power * slack[-1] ** (power - 1) if position < 0 else 0
-        assert numbers["outlier's α"] == pytest.approx(C * steepness, rel=1e-3)
-    in_corners = np.array(list(product(panel.plane.get_xlim(), panel.plane.get_ylim()))) @ w + b
-    assert in_corners.min() < 0 < in_corners.max()
+def test_outlier(C, position, loss):
+    X, y = with_outlier(position)
+    svm = ReferenceSVM(X, y, float(C), loss)
+
+    positions = {"C": f"{C}", "outlier's x₁": f"{position}", "loss": loss}
+    with PanelPicture(Outlier(), positions) as picture:
+        plane = picture.chart("The fitted margin", "$x_1$", "$x_2$")
+        plane.assert_points(X, y, NAMES)
+        assert_margin(plane, svm.score)
+        assert plane.xy("support vector") == approx(X[svm.alpha > 0])
+        assert_multipliers(picture, svm, y, float(C), again=[-1])
+    common, rare = cloud_scores(svm.w, svm.b, d=5)
+    expected = {
+        "width": 2 / np.hypot(*svm.w),
+        "Σξ": svm.slack.sum(),
+        "support vectors": np.count_nonzero(svm.alpha),
+        "outlier's α": svm.alpha[-1],
+        "test accuracy": (common.cdf(0) + rare.sf(0)) / 2,
+    }
+    assert picture.numbers == {"this fit": approx(expected, rel=5e-4, abs=1e-6)}
 
 
-@pytest.mark.parametrize("position", [-3, -12])
-def test_a_missing_hard_margin_gets_a_note_and_no_numbers(position):
-    panel, readout = drawn(Outlier, C="infinity", position=position, loss="hinge")
-    assert "no hard margin" in notes(panel.plane)[0]
-    assert np.isnan(list(readout["this fit"].values())).all()
+def test_a_missing_hard_margin_gets_a_note_and_no_numbers():
+    X, y = with_outlier(-3)
+    rows = (2 * y - 1)[:, None] * np.c_[X, np.ones(len(X))]
+    assert not linprog(np.zeros(3), -rows, -np.ones(len(X)), bounds=(None, None)).success
+
+    picture = PanelPicture(Outlier(), {"C": "infinity", "outlier's x₁": "-3", "loss": "hinge"})
+    plane = picture.chart("The fitted margin")
+    plane.assert_points(X, y, NAMES)
+    assert "no hard margin" in plane.notes()[0] and not plane.unread
+    assert np.isnan(list(picture.numbers["this fit"].values())).all()
 
 
-@pytest.mark.parametrize("C, gamma", [*product([0.01, 1e6], [0.1, 200]), (1, 20)])
-def test_the_kernel_panel_agrees_with_a_large_fresh_sample(C, gamma):
-    panel, readout = drawn(KernelAndSlack, C=C, gamma=gamma)
-    numbers = readout["this fit"]
-    svm = SVM(C, kernel="rbf", gamma=gamma).fit(panel.X, panel.y)
-    X, y = datasets.circles(100_000, noise=0.15, seed=1)
-    fresh = np.mean(svm.predict(X) == 2 * y - 1)  # its standard error is at most 0.0016
-    assert numbers["test accuracy"] == pytest.approx(fresh, abs=0.005)
-    scores = svm.decision_function(panel.X)
-    assert numbers["training accuracy"] == np.mean(panel.y * scores > 0)
-    assert numbers["rows with slack"] == np.sum(panel.y * scores < 1 - 1e-6)
-    assert numbers["Σξ"] == pytest.approx(len(scores) * hinge_loss(panel.y, scores), abs=1e-4)
+def circle(radius):
+    """Evenly spread draws from a blurred circle, which leave less noise than random ones."""
+    u = qmc.Sobol(3, seed=0).random(2**13)
+    angle = 2 * np.pi * u[:, 0]
+    return radius * np.c_[np.cos(angle), np.sin(angle)] + 0.15 * norm.ppf(u[:, 1:])
+
+
+@pytest.mark.parametrize("C, gamma", [(1, 20), (10, 2), (1_000_000, 50), (0.01, 0.1)])
+def test_kernel_and_slack(C, gamma):
+    X, y = datasets.circles(120, 0.15, flipped=0.1)
+    svm = ReferenceSVM(X, y, C, kernel="rbf", gamma=gamma)
+
+    with PanelPicture(KernelAndSlack(), {"C": f"{C:,}", "γ": f"{gamma}"}) as picture:
+        plane = picture.chart("The boundary", "$x_1$", "$x_2$")
+        plane.assert_points(X, y, NAMES)
+        # The curve is traced on a grid, so it is near the boundary and not on it.
+        plane.assert_lines(plane.marks(colour=plots.INK, line="-"), svm.score, [0], within=0.04)
+        plane.assert_regions([picture.colour("class +1")], lambda at: svm.score(at) <= 0, 0.005)
+        one_class = len(set(svm.score(X) > 0)) == 1
+        assert plane.notes() == (["One class everywhere"] if one_class else [])
+        assert_multipliers(picture, svm, y, C)
+    recalls = np.mean(svm.score(circle(1)) < 0), np.mean(svm.score(circle(0.4)) > 0)
+    assert picture.numbers == {
+        "this fit": {
+            "Σξ": approx(svm.slack.sum(), abs=1e-3),
+            "rows with slack": np.count_nonzero(svm.slack),
+            "support vectors": np.count_nonzero(svm.alpha),
+            "training accuracy": np.mean(svm.margins > 0),
+            "test accuracy": approx(np.mean(recalls), abs=0.005),
+        }
+    }

@@ -1,88 +1,77 @@
-"""Lesson 6's panel against scikit-learn's fit and SciPy's normal distribution."""
-
-from itertools import product
+"""All that lesson 6's panel shows, against scikit-learn's SVC and SciPy's normal distribution."""
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
-from scipy.stats import norm
-from sklearn.svm import SVC
+from matplotlib.colors import to_hex
+from pytest import approx
 
-from helpers import SVM, datasets, plots
+from harness.pictures import PanelPicture
+from harness.references import ReferenceSVM, cloud_scores
+from helpers import datasets
 from helpers.sliders.lesson6 import WeightedSVM
 
-EXTREMES = list(product([0.001, 100], [1, 500], [1000], [1, 8]))
+NAMES = ["common", "rare"]
 
 
-def drawn(C, rare, weight, d):
-    panel = WeightedSVM()
-    panel.setup(Figure())
-    return panel, panel.draw(C=C, rare=rare, weight=weight, d=d)
-
-
-def points(rare, d):
-    return datasets.two_blobs(500, rare, d, seed=3)
-
-
-def expected(model, d):
-    w, b = model.coef_[0], model.intercept_[0]
-    if w.any():
-        common = norm(w @ (-d / 2, 0) + b, np.hypot(*w)).cdf(0)
-        rare = norm(w @ (d / 2, 0) + b, np.hypot(*w)).sf(0)
-    else:
-        common, rare = float(b < 0), float(b > 0)
-    return {
-        "common recall": common,
-        "rare recall": rare,
-        "balanced accuracy": (common + rare) / 2,
-        "boundary at x₁": -b / w[0] if w.any() else "none",
-    }
-
-
-def notes(plane):
-    return [text.get_text() for text in plane.texts if text.get_bbox_patch()]
-
-
-@pytest.mark.parametrize("C, rare, weight, d", [(1, 25, 20, 3), (100, 5, 1000, 8), (1, 500, 5, 3)])
-def test_the_numbers_are_those_of_scikit_learns_fit(C, rare, weight, d):
-    _, readout = drawn(C, rare, weight, d)
-    for numbers, ratio in zip(readout.values(), [1, weight], strict=True):
-        model = SVC(C=C, kernel="linear", class_weight={1: ratio}, tol=1e-6).fit(*points(rare, d))
-        assert numbers == pytest.approx(expected(model, d), abs=2e-3)
-
-
-@pytest.mark.parametrize("C, rare, weight, d", [*EXTREMES, (1, 25, 20, 3)])
-def test_numbers_bars_and_lines_are_where_the_scores_say(C, rare, weight, d):
-    panel, readout = drawn(C, rare, weight, d)
-    X, y = points(rare, d)
-    for plane, bars, numbers, ratio in zip(panel.planes, panel.bars, readout.values(), [1, weight]):
-        model = SVM(C, class_weight={1: ratio}).fit(X, y)
-        assert numbers == pytest.approx(expected(model, d), abs=1e-9)
-        widths = [bar.get_width() for bar in bars.patches[-2:]]
-        assert widths == [numbers["common recall"], numbers["rare recall"]]
-
-        low, high = np.transpose([plane.get_xlim(), plane.get_ylim()])
-        assert np.all((low < X) & (high > X))
-        corners = model.decision_function(list(product(*zip(low, high))))
-        lines = [line for line in plane.lines if line.get_color() == plots.INK][-3:]
-        for line, level in zip(lines, [0, -1, 1], strict=True):
-            if corners.min() < level < corners.max():
-                assert model.decision_function(line.get_xydata()) == pytest.approx([level] * 2)
-        assert bool(notes(plane)) != (corners.min() < 0 < corners.max())
+def prices(plane):
+    """The words beside the title, joined from left to right, by their colour."""
+    words = {}
+    for text in sorted(plane.texts(), key=lambda t: (t.get_position(), t.get_ha() == "left")):
+        colour = to_hex(text.get_color())
+        words[colour] = words.get(colour, "") + text.get_text()
+    return words
 
 
 @pytest.mark.parametrize(
-    "values, left, right",
+    "C, rare, weight, d, notes",
     [
-        (
-            (0.001, 5, 1, 3),
-            "boundary out of sight: all common",
-            "boundary out of sight: all common",
-        ),
-        ((100, 10, 50, 2), "w = 0: all common", None),
-        ((1, 500, 1000, 1), None, "w = 0: all rare"),
+        (1, 25, 20, 3, ([], [])),
+        (100, 5, 1000, 8, ([], [])),
+        (0.001, 5, 2, 3, (["boundary out of sight: all common"],) * 2),
+        (1, 10, 50, 2, (["w = 0: all common"], [])),
+        (0.01, 250, 1000, 1, ([], ["w = 0: all rare"])),
     ],
 )
-def test_a_note_says_why_there_is_no_boundary_to_see(values, left, right):
-    panel, _ = drawn(*values)
-    assert list(map(notes, panel.planes)) == [[note] if note else [] for note in (left, right)]
+def test_weighted_svm(C, rare, weight, d, notes):
+    X, y = datasets.two_blobs(500, rare, d, seed=3)
+    positions = {"C": f"{C}", "class ratio": f"500:{rare}", "distance d": f"{d}"}
+    with PanelPicture(WeightedSVM(), positions | {"weight ratio C₊/C₋": f"{weight}"}) as picture:
+        common_colour, rare_colour = colours = [picture.colour(name) for name in NAMES]
+        ratios = {"unweighted": 1, "weighted": weight}
+        assert list(picture.numbers) == list(ratios)
+        for column, (side, ratio) in enumerate(ratios.items()):
+            # SVC only creeps towards w = 0, so there it is asked for fewer digits.
+            flat = "w = 0" in "".join(notes[column])
+            svm = ReferenceSVM(X, y, C, weights=np.where(y, ratio, 1), tol=1e-3 if flat else 1e-7)
+            plane = picture.chart(f"{side.capitalize()} SVM", "$x_1$")
+            assert prices(plane) == {common_colour: f"C₋ = {C}", rare_colour: f"C₊ = {C * ratio:g}"}
+            plane.assert_points(X, y, NAMES)
+            assert all(plane.ax.viewLim.contains(*x) for x in X)
+            plane.assert_regions(colours, lambda places, svm=svm: svm.score(places) > 0)
+            assert plane.xy("midline")[:, 0].tolist() == [0, 0]
+            assert plane.notes() == notes[column]
+
+            if flat:
+                assert np.hypot(*svm.w) < 0.01
+                recalls = [float(svm.b < 0), float(svm.b > 0)]
+                crossing = "none"
+            else:
+                within = 2e-4 / np.hypot(*svm.w)  # as far as an error of 2e-4 in b moves a line
+                plane.assert_lines(plane.marks("boundary"), svm.score, [0], within)
+                plane.assert_lines(plane.marks("edges of the margin"), svm.score, [-1, 1], within)
+                on_common, on_rare = cloud_scores(svm.w, svm.b, d)
+                recalls = [on_common.cdf(0), on_rare.sf(0)]
+                crossing = approx(-svm.b / svm.w[0], abs=within)
+            assert picture.numbers[side] == {
+                "common recall": approx(recalls[0], abs=5e-4),
+                "rare recall": approx(recalls[1], abs=5e-4),
+                "balanced accuracy": approx(np.mean(recalls), abs=5e-4),
+                "boundary at x₁": crossing,
+            }
+
+            bars = picture.charts[picture.charts.index(plane) + 2]  # those under it
+            assert bars.boxes("0.93")[:, :2].tolist() == [[0, 1]] * 2
+            for name, recall in zip(NAMES, recalls):
+                [(left, right, bottom, top)] = bars.boxes(picture.colour(name))
+                assert (left, right) == approx((0, recall), abs=5e-4)
+                assert bottom < bars.ticks("y")[f"{name} recall"] < top

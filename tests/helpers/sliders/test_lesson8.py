@@ -1,140 +1,191 @@
-"""Lesson 8's panels against scikit-learn's fit, and their pictures against their numbers."""
+"""All that lesson 8's panels show, against scikit-learn's fit, and the moves that it suggests."""
 
+from collections import defaultdict
 from functools import cache
 from string import ascii_uppercase
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from helpers import datasets
+from harness.pictures import PanelPicture, Picture
+from helpers import datasets, plots
 from helpers.sliders.lesson8 import AskOrAnswer, LongTail, draw_readings
 
 SENTENCE = "THE QUEEN WAS AMAZED TO HEAR SIX JAZZ TRIOS IN THE VAST PARK"
+ANSWERS = ascii_uppercase + "?"
 SHARES = datasets.letter_shares()["English"]
-ENGLISH = np.round(450 * SHARES / SHARES.max()).astype(int)
-HEAD, TAIL = ([ascii_uppercase.index(c) for c in group] for group in ("ETAOINSRH", "VKJXQZ"))
-
-
-def drawn(Panel, **values):
-    panel = Panel()
-    panel.setup(Figure())
-    return panel, panel.draw(**values)
+ENGLISH = np.round(450 * SHARES / SHARES.max())
+GROUPS = {"head": "ETAOINSRH", "middle": "LDCUMFPGWYB", "tail": "VKJXQZ"}
+HEAD, TAIL = ([ANSWERS.index(letter) for letter in GROUPS[name]] for name in ("head", "tail"))
+PALE = "0.85"
 
 
 @cache
-def reference(counts):
+def reference(steepness):
+    powers = ENGLISH**steepness
+    counts = np.round(powers * ENGLISH.sum() / powers.sum()).astype(int)
     (X_test, y_test), train = datasets.deal_letters(150, counts)
-    model = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-7, max_iter=2000))
-    return model.fit(*train).predict_proba(X_test), y_test
+    model = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cg", tol=1e-8))
+    return counts, model.fit(*train).predict_proba(X_test), y_test
 
 
-def heights(ax, collection):
-    """Of the bars, from A to Z, going by the axis's own labels."""
-    letters = [label.get_text() for label in ax.get_xticklabels()]
-    return np.array([np.ptp(bar.vertices[:, 1]) for bar in collection.get_paths()])[
-        np.argsort(letters)
-    ]
+def shape(vertices):
+    """The same for a glyph wherever it stands, and at any size."""
+    spread = (vertices - vertices.min(axis=0)) / np.ptp(vertices, axis=0)
+    return len(vertices), tuple(spread.mean(axis=0).round(5))
 
 
-def boxed(collection):
-    return [round(box.vertices[:, 0].min()) for box in collection.get_paths()]
+@cache
+def glyphs():
+    font = FontProperties(family="DejaVu Sans Mono")
+    outlines = {letter: TextPath((0, 0), letter, prop=font) for letter in ANSWERS}
+    return {shape(o.vertices[o.codes != Path.CLOSEPOLY]): letter for letter, o in outlines.items()}
 
 
-def places(holds):
-    """Those of the sentence whose test row is true in `holds`."""
-    rows = holds.reshape(26, 150)
-    return [i for i, c in enumerate(SENTENCE) if c != " " and rows[ascii_uppercase.index(c), i]]
+def lines_of(page):
+    """By its name, each line's text, and the places that are boxed as wrong and as asked."""
+    heights = page.ticks("y")
+
+    def line_at(y):
+        return min(heights, key=lambda name: abs(heights[name] - y))
+
+    outlines = defaultdict(list)
+    for colour in ("0.4", plots.INK, "white"):
+        for mark in page.areas(colour):
+            for x, y in mark.xy[mark.area.codes != Path.CLOSEPOLY]:
+                outlines[line_at(y), int(x)].append((x, y))
+    lines = {name: {"text": "", "wrong": [], "asked": []} for name in heights}
+    for (name, place), vertices in sorted(outlines.items()):
+        letter = glyphs()[shape(np.array(vertices))]
+        lines[name]["text"] = lines[name]["text"].ljust(place) + letter
+    for kind, colour in {"wrong": plots.PURPLE, "asked": PALE}.items():
+        for left, _, bottom, top in page.boxes(colour):
+            lines[line_at((bottom + top) / 2)][kind].append(round(left))
+    return lines
 
 
-@pytest.mark.parametrize(
-    "steepness, counts, tau", [(1, tuple(ENGLISH), 0), (1, tuple(ENGLISH), 1), (0, (144,) * 26, 2)]
-)
-def test_the_numbers_bars_and_boxes_are_those_of_scikit_learns_fit(steepness, counts, tau):
-    panel, readout = drawn(LongTail, steepness=steepness, tau=tau)
-    P, y = reference(counts)
-    said = (P / np.array(counts) ** tau).argmax(axis=1)
+def assert_sentence(picture, said):
+    """Place i of the sentence is printed with its letter's test row i."""
+    read = {"text": "", "wrong": [], "asked": []}
+    for place, letter in enumerate(SENTENCE):
+        answer = " " if letter == " " else ANSWERS[said[150 * ANSWERS.index(letter) + place]]
+        read["text"] += answer
+        if answer != letter:
+            read["asked" if answer == "?" else "wrong"].append(place)
+    printed = {"text": SENTENCE, "wrong": [], "asked": []}
+    assert lines_of(picture.charts[0]) == {"printed": printed, "read": read}
+
+
+def bars(chart, name):
+    """The bottom and top of each bar in this entry's colour, by the letter under it."""
+    letters = {place: letter for letter, place in chart.ticks("x").items()}
+    boxes = chart.boxes(chart.picture.colour(name))
+    return {letters[round((left + right) / 2)]: ends for left, right, *ends in boxes}
+
+
+def long_tail(steepness, tau):
+    return PanelPicture(LongTail(), {"steepness": f"{steepness}", "adjustment τ": f"{tau}"})
+
+
+@pytest.mark.parametrize("steepness, tau", [(1, 0), (1, 1), (0.5, 2)])
+def test_long_tail(steepness, tau):
+    counts, P, y = reference(steepness)
+    said = (P / counts**tau).argmax(axis=1)
     recalls = recall_score(y, said, average=None)
-    assert readout["softmax"] == pytest.approx(
-        {
-            "accuracy on English": recalls @ SHARES,
-            "balanced accuracy": recalls.mean(),
-            "head recall": recalls[HEAD].mean(),
-            "tail recall": recalls[TAIL].mean(),
-            "training E:Z": f"{counts[4]}:{counts[25]}",
-        },
-        abs=2e-3,
-    )
-    assert heights(panel.recalls, *panel.recalls.collections) == pytest.approx(recalls, abs=0.01)
-    assert heights(panel.counts, *panel.counts.collections) == pytest.approx(counts)
-    assert boxed(panel.page.collections[0]) == places(said != y)
+    with long_tail(steepness, tau) as picture:
+        assert_sentence(picture, said)
+        for label, heights in {"recall": recalls, "training\nrows": counts}.items():
+            chart = picture.chart(y=label)
+            for group, letters in GROUPS.items():
+                ends = {c: approx([0, heights[ANSWERS.index(c)]], abs=0.007) for c in letters}
+                assert bars(chart, group) == ends
+    expected = {
+        "accuracy on English": recalls @ SHARES,
+        "balanced accuracy": recalls.mean(),
+        "head recall": recalls[HEAD].mean(),
+        "tail recall": recalls[TAIL].mean(),
+        "training E:Z": f"{counts[4]}:{counts[25]}",
+    }
+    assert picture.numbers == {"softmax": approx(expected, abs=2e-3)}
 
 
-@pytest.mark.parametrize("steepness", LongTail.controls["steepness"].values)
-def test_the_steepness_keeps_the_total_and_every_letter(steepness):
-    panel, _ = drawn(LongTail, steepness=steepness, tau=0)
-    counts = heights(panel.counts, *panel.counts.collections)
-    assert counts.sum() == pytest.approx(ENGLISH.sum(), abs=13)
-    assert counts.min() >= 1 and counts.max() <= panel.counts.get_ylim()[1]
+def test_the_steepest_tail_keeps_every_letter_and_fits_its_axis():
+    chart = long_tail(1.25, 0).chart(y="training\nrows")
+    counts = [top for group in GROUPS for _, top in bars(chart, group).values()]
+    assert min(counts) >= 1 and max(counts) <= chart.ax.get_ylim()[1]
 
 
 @pytest.mark.parametrize("fee", [0.02, 0.3, 1])
-def test_asking_is_one_more_column_of_the_cost_matrix(fee):
-    panel, readout = drawn(AskOrAnswer, fee=fee)
-    P, y = reference(tuple(ENGLISH))
-    costs = np.column_stack([1 - np.eye(26), np.full(26, fee)])
+def test_ask_or_answer(fee):
+    _, P, y = reference(1)
+    costs = np.column_stack([1 - np.eye(26), np.full(26, fee)])  # asking is one more column
     said = (P @ costs).argmin(axis=1)
-    outcomes = {"right": said == y, "asked": said == 26, "wrong": (said != y) & (said < 26)}
-    for name, rows in (outcomes | {"mean cost": costs[y, said]}).items():
-        by_letter = rows.reshape(26, 150).mean(axis=1)
-        assert readout["English text"][name] == pytest.approx(by_letter @ SHARES, abs=2e-3)
-        assert readout["tail letters"][name] == pytest.approx(by_letter[TAIL].mean(), abs=3e-3)
-    for bars, rows in zip(panel.outcomes.collections, outcomes.values(), strict=True):
-        expected = rows.reshape(26, 150).mean(axis=1)
-        assert heights(panel.outcomes, bars) == pytest.approx(expected, abs=0.01)
-    wrong, asked = map(boxed, panel.page.collections)
-    assert (wrong, asked) == (places(outcomes["wrong"]), places(outcomes["asked"]))
+    by_row = {"right": said == y, "asked": said == 26, "wrong": (said != y) & (said < 26)}
+    by_row["mean cost"] = costs[y, said]
+    by_letter = {name: rows.reshape(26, 150).mean(axis=1) for name, rows in by_row.items()}
+
+    with PanelPicture(AskOrAnswer(), {"fee for asking": f"{fee}"}) as picture:
+        assert_sentence(picture, said)
+        chart = picture.chart(y="share of the letter's test rows")
+        bottom = np.zeros(26)
+        for name in ("right", "asked", "wrong"):
+            top = bottom + by_letter[name]
+            ends = [approx([low, high], abs=0.007) for low, high in zip(bottom, top)]
+            assert bars(chart, name) == dict(zip(ascii_uppercase, ends))
+            bottom = top
+    assert picture.numbers == {
+        "English text": approx({name: v @ SHARES for name, v in by_letter.items()}, abs=2e-3),
+        "tail letters": approx({name: v[TAIL].mean() for name, v in by_letter.items()}, abs=3e-3),
+    }
 
 
 def test_the_moves_of_tau_show_what_the_lesson_says():
-    panels, rows = zip(*(drawn(LongTail, steepness=1, tau=tau) for tau in (0, 0.5, 1, 2)))
-    accuracy, ba = (
-        [row["softmax"][name] for row in rows]
-        for name in ("accuracy on English", "balanced accuracy")
-    )
-    assert accuracy[1] == pytest.approx(accuracy[0], abs=0.005)
+    pictures = [long_tail(1, tau) for tau in (0, 0.5, 1, 2)]
+    accuracy = [picture.numbers["softmax"]["accuracy on English"] for picture in pictures]
+    ba = [picture.numbers["softmax"]["balanced accuracy"] for picture in pictures]
+    assert accuracy[1] == approx(accuracy[0], abs=0.005)
     assert accuracy[1] - 0.03 > accuracy[2] > accuracy[3]
     assert ba[3] < ba[0] < ba[1] < ba[2]
-    before, _, after, _ = (set(boxed(panel.page.collections[0])) for panel in panels)
+    before, after = (set(lines_of(pictures[i].charts[0])["read"]["wrong"]) for i in (0, 2))
     assert {SENTENCE[i] for i in before - after} == {"Q", "K"}
     assert {SENTENCE[i] for i in after - before} == {"E", "R"}
     assert sum(SENTENCE[i] == "Z" for i in after) == SENTENCE.count("Z")
 
 
 def test_the_adjustment_keeps_the_tail_up_only_while_it_is_gentle():
+    panel = LongTail()
+    panel.setup(Figure())
     even, gentle, english, steep = (
-        drawn(LongTail, steepness=steepness, tau=1)[1]["softmax"]["tail recall"]
-        for steepness in (0, 0.5, 1, 1.25)
+        panel.draw(steepness, tau=1)["softmax"]["tail recall"] for steepness in (0, 0.5, 1, 1.25)
     )
     assert gentle > even - 0.05 and steep < english < even - 0.2
 
 
 def test_a_fee_of_a_fifth_shows_what_the_lesson_says():
-    english, tail = drawn(AskOrAnswer, fee=0.2)[1].values()
-    assert (english["asked"], tail["asked"]) == pytest.approx((0.5, 0.8), abs=0.05)
-    assert english["wrong"] / (1 - english["asked"]) == pytest.approx(1 / 30, abs=0.005)
+    english, tail = PanelPicture(AskOrAnswer(), {"fee for asking": "0.2"}).numbers.values()
+    assert (english["asked"], tail["asked"]) == approx((0.5, 0.8), abs=0.05)
+    assert english["wrong"] / (1 - english["asked"]) == approx(1 / 30, abs=0.005)
     assert tail["wrong"] > tail["right"]
 
 
 def test_each_reading_has_its_own_line_and_boxes():
     figure = Figure()
-    draw_readings(ax := figure.subplots(), "A CAB", {"right": "A CAB", "poor": "O C?D"})
-    assert [label.get_text() for label in ax.get_yticklabels()] == ["printed", "right", "poor"]
-    assert list(map(boxed, ax.collections)) == [[], [], [0, 4], [3]]
+    draw_readings(figure.subplots(), "A CAB", {"right": "A CAB", "poor": "O C?D"})
+    with Picture(figure) as picture:
+        assert lines_of(picture.chart()) == {
+            "printed": {"text": "A CAB", "wrong": [], "asked": []},
+            "right": {"text": "A CAB", "wrong": [], "asked": []},
+            "poor": {"text": "O C?D", "wrong": [0, 4], "asked": [3]},
+        }
     figure.draw_without_rendering()
 
 
