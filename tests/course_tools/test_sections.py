@@ -24,7 +24,7 @@ LINK = re.compile(r"\]\((?!https?:|mailto:)([^)#]*)#?([^)]*)\)")
 def markdown_cells(path):
     if path.suffix == ".md":
         return [new_markdown_cell(path.read_text(encoding="utf-8"))]
-    cells = nbformat.read(path, nbformat.NO_CONVERT).cells
+    cells = nbformat.v4.reads(path.read_text(encoding="utf-8")).cells
     return [cell for cell in cells if cell.cell_type == "markdown"]
 
 

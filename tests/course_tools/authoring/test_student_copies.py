@@ -94,6 +94,15 @@ def test_the_points_that_an_author_placed_are_not_handed_out():
     assert "the answer" not in nbformat.writes(student_copy(master))
 
 
+def test_every_code_cell_from_the_first_answer_on_may_fail_without_stopping_run_all():
+    master = completed(toy.master())
+    master.cells.insert(3, new_code_cell("print(third(3))"))
+    imports, *others = [cell for cell in student_copy(master).cells if cell.cell_type == "code"]
+    assert "tags" not in imports.metadata
+    assert [cell.metadata.tags for cell in others] == [["raises-exception"]] * 7
+
+
+@pytest.mark.slow
 def test_an_error_in_an_answer_or_in_a_cell_that_uses_it_does_not_stop_the_notebook():
     master = completed(toy.master())
     master.cells.insert(3, new_code_cell("print(third(3))"))

@@ -23,7 +23,7 @@ def notebook_path(folder, lesson):
 
 
 def read(folder, lesson):
-    return nbformat.read(notebook_path(folder, lesson), as_version=4)
+    return nbformat.v4.reads(notebook_path(folder, lesson).read_text(encoding="utf-8"))
 
 
 def examples(lesson, table):

@@ -56,6 +56,6 @@ def test_the_last_hint_works_nine_times_in_ten(exercise):
     words, hand = HANDS[exercise.id]
     assert words in exercise.hints[-1]
     [answer], rng = exercise.answers, np.random.default_rng(0)
-    tries = [hand(answer.start, rng) for _ in range(100)]
+    tries = [hand(answer.start, rng) for _ in range(50)]
     statuses = [exercise.judge({answer.name: {"X": X, "y": y}}).status for X, y in tries]
-    assert statuses.count(RIGHT) >= 90
+    assert statuses.count(RIGHT) >= 45

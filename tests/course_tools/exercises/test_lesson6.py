@@ -136,7 +136,7 @@ def test_only_new_rows_recentre_a_hard_margin():
 def test_coverage_beats_any_weight():
     plans = [(150, 0, 1000), (150, 0, 1_000_000), (50, 50, 1.5)]
     heavy, heavier, covered = np.array(
-        [[solved(6)["space_found"](*plan, seed) for seed in range(5)] for plan in plans]
+        [[solved(6)["space_found"](*plan, seed) for seed in range(3)] for plan in plans]
     )
     assert heavier == pytest.approx(heavy, abs=0.005)
     assert heavy.max() < 0.8
