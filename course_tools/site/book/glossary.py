@@ -27,8 +27,10 @@ class Term:
     @property
     def names(self) -> list[str]:
         """Brackets hold other names for the term, unless they begin "of" or "between"."""
-        others = re.findall(r"\((?!of |between )(.*?)\)", self.title)
-        return [re.sub(r" \(.*?\)", "", self.title), *(n for o in others for n in o.split(", "))]
+        names = [re.sub(r" \(.*?\)", "", self.title)]
+        for bracket in re.findall(r"\((?!of |between )(.*?)\)", self.title):
+            names += bracket.split(", ")
+        return names
 
 
 def terms() -> list[Term]:
