@@ -32,8 +32,9 @@ def split_rows(text: str) -> tuple[Rows, str]:
     if declared := DECLARED_SEPARATOR.match(text):
         separators = declared[1]
         text = text[declared.end() :]
-    first_lines = text[:SAMPLE_CHARACTERS].lstrip("\n").split("\n")[:SAMPLE_ROWS]
-    sample = "\n".join(first_lines)
+    lines = text[:SAMPLE_CHARACTERS].split("\n")
+    lines = [line for line in lines if line.strip() and not line.startswith("# ")]
+    sample = "\n".join(lines[:SAMPLE_ROWS])
 
     samples = {}
     for separator in separators:

@@ -134,6 +134,11 @@ def test_nor_is_a_mark_that_every_row_has_inside_a_word(cell):
     assert list(first_rows(io.BytesIO(f"place,kind\n{rows}".encode()))) == ["place", "kind"]
 
 
+def test_comments_have_no_say_in_the_separator():
+    text = "# Made: today\n# By: me\nx,place,c\n" + "1.5,room 1 b,a\n2.5,room 2 b,b\n" * 9
+    assert load(text, "c").feature_names == ["x", "place=room 1 b", "place=room 2 b"]
+
+
 def test_row_names_as_r_writes_them():
     header, *rows = sample("penguins")
     table = load(write([header, *([i, *row] for i, row in enumerate(rows, 1))], " "), "species")
