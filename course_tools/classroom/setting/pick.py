@@ -59,15 +59,10 @@ def cut(name: str, ids: Sequence[str], masters: dict[int, NotebookNode]) -> Note
     cells: list[NotebookNode] = []
     picked: list[Part] = []
     for lesson, master in deepcopy(masters).items():
-        (opening, *set_up), parts = _split(master)
-        title, *paragraphs = opening.source.split("\n\n")
-        # The paragraph that links to the lesson describes the whole set, and gives its time.
-        paragraphs = [text for text in paragraphs if f"](../{lesson:02}_" not in text]
-        if cells:  # How to answer has been said already.
-            paragraphs = [text for text in paragraphs if "`hint(" not in text]
-        opening.source = "\n\n".join([f"## From “{title.lstrip('# ')}”", *paragraphs])
+        set_up, parts = _split(master)
+        set_up[0].source = _shortened(set_up[0].source, lesson, is_first=not cells)
         # Each lesson's imports come afresh, as an earlier answer may have taken one of their names.
-        cells += [opening, *set_up]
+        cells += set_up
         for part in _with_what_they_need(ids, parts):
             # It keeps its number, which other exercises and the worked solutions use.
             part.cells[0].source = f"#{part.cells[0].source}"
@@ -87,6 +82,15 @@ def cut(name: str, ids: Sequence[str], masters: dict[int, NotebookNode]) -> Note
     return without_links(ClearOutput().preprocess(notebook, {})[0])
 
 
+def _shortened(opening: str, lesson: int, is_first: bool) -> str:
+    title, *paragraphs = opening.split("\n\n")
+    # The paragraph that links to the lesson describes the whole set, and gives its time.
+    paragraphs = [text for text in paragraphs if f"](../{lesson:02}_" not in text]
+    if not is_first:  # How to answer has been said already.
+        paragraphs = [text for text in paragraphs if "`hint(" not in text]
+    return "\n\n".join([f"## From “{title.lstrip('# ')}”", *paragraphs])
+
+
 def _split(master: NotebookNode) -> tuple[list[NotebookNode], list[Part]]:
     """The cells before the first exercise, and the exercises. The last cell is `progress`."""
     groups: list[list[NotebookNode]] = [[]]
@@ -94,20 +98,23 @@ def _split(master: NotebookNode) -> tuple[list[NotebookNode], list[Part]]:
         if cell.cell_type == "markdown" and cell.source.startswith("## "):
             groups.append([])
         groups[-1].append(cell)
-    parts = [
-        Part(next(filter(None, map(checked_id, cells))), int(heading[1]), cells)
-        for cells in groups[1:]
-        if (heading := _HEADING.match(cells[0].source))
-    ]
+    parts = []
+    for cells in groups[1:]:
+        if heading := _HEADING.match(cells[0].source):
+            id = next(filter(None, map(checked_id, cells)))
+            parts.append(Part(id, int(heading[1]), cells))
     return groups[0], parts
 
 
 def _with_what_they_need(ids: Sequence[str], parts: list[Part]) -> list[Part]:
     wanted = [part for part in parts if part.id in ids]
     for part in wanted:  # The list grows as we go.
-        numbers = {int(n) for cell in part.cells for n in _MENTION.findall(cell.source)}
-        needed = [p for p in parts if p.number in numbers or p.id == BUILDS_ON.get(part.id)]
-        wanted += [other for other in needed if other not in wanted]
+        text = "\n".join(cell.source for cell in part.cells)
+        mentioned = set(map(int, _MENTION.findall(text)))
+        for other in parts:
+            is_needed = other.number in mentioned or other.id == BUILDS_ON.get(part.id)
+            if is_needed and other not in wanted:
+                wanted.append(other)
     return [part for part in parts if part in wanted]
 
 
