@@ -13,14 +13,14 @@ export function mergeVersions(mine, published) {
   const publishedIds = new Set(published.cells.map((cell) => cell.id));
   // Each published cell has a place, which the learner's own cells may follow.
   const places = published.cells.map((cell) => ({ cell, shown: [cell], added: [] }));
-  const free = new Set(places); // a pasted cell can repeat an exercise's name
+  const free = new Map(places.map((place) => [name(place.cell), place]));
   const top = { shown: [], added: [] };
   let previous = top;
 
   for (const cell of mine.cells) {
-    const place = findPlace(cell, [...free], checksums);
+    const place = free.get(name(cell));
     if (place) {
-      free.delete(place);
+      free.delete(name(cell)); // a pasted cell can repeat an exercise's name
       place.shown = mergeCell(cell, withPoints(place.cell, cell), checksums[cell.id]);
       previous = place;
     } else if (holdsWork(cell, checksums[cell.id])) {
@@ -30,13 +30,6 @@ export function mergeVersions(mine, published) {
   }
   const cells = [top, ...places].flatMap((place) => [...place.shown, ...place.added]);
   return { ...published, cells };
-}
-
-function findPlace(mine, places, checksums) {
-  const hasSameName = ({ cell }) => name(cell) === name(mine);
-  const hasOnlyANewId = ({ cell }) =>
-    !(cell.id in checksums) && !cell.metadata.nbgrader && checksum(cell) === checksums[mine.id];
-  return places.find(hasSameName) ?? places.find(hasOnlyANewId);
 }
 
 // What stands in the place of a cell that both versions have. `original` is its old checksum.

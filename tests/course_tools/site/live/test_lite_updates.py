@@ -184,15 +184,6 @@ class TestMergingVersions:
         newer.cells.reverse()
         assert call("isBehind", mine, newer)
 
-    def test_a_cell_is_followed_to_its_new_id(self, call, versions):
-        mine, newer = versions
-        mine.cells[0].source = "text, with my note"
-        mine.cells.insert(1, new_code_cell("my own"))
-        newer.cells[0].id = "renamed"
-        merged = call("mergeVersions", mine, newer)["cells"]
-        assert lite.sources(merged) == ["text, with my note", "my own", "C = 1", "answer = ..."]
-        assert merged[0]["id"] == "renamed"
-
     def test_each_keeps_what_only_they_changed(self, call, versions):
         mine, newer = versions
         mine.cells[1].source, newer.cells[0].source = "C = 2", "better text"
