@@ -87,7 +87,7 @@ def _run_one(runner: Runner, submission: Submission) -> RunResult:
         return RunResult(_stand_in(source), [])
     with submission.error_as_note("Failed: the notebook could not be run"):
         restored, changes = restore(submission.notebook, source)
-        executed, faults = runner.run(restored, source.path.parent)
+        executed, faults = runner.run(restored, source)
         diagnoses = diagnose(executed, source.master, runner.sandboxed)
         return RunResult(executed, changes + faults + diagnoses)
     return RunResult(_stand_in(source), [], is_cacheable=False)

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course_tools.classroom.folder.files import read_notebook, visible_files
+from course_tools.classroom.folder.files import read_notebook, sha256, visible_files
 from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading.kernel.running import Runner
-from course_tools.classroom.grading.record import GradingRecord, hash_file, hash_values
+from course_tools.classroom.grading.record import GradingRecord, hash_values
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.locations import PACKAGES, ROOT
 
@@ -60,14 +60,14 @@ class ResultCache:
         return hash_values(self._conditions, self._record.master_hash(source))
 
     def _key(self, submission: Submission, notes: list[str], folder: Path) -> str:
-        executed = hash_file(folder / submission.executed_file)
+        executed = sha256(folder / submission.executed_file)
         return hash_values(self._conditions, self._record.work_hash(submission), executed, notes)
 
 
 def installation() -> str:
     """A hash of Python's version, every library's, and the course's code and data."""
     homes = [PACKAGES / "course_tools", PACKAGES / "helpers", ROOT / "data"]
-    files = [hash_file(path) for home in homes for path in visible_files(home)]
+    files = [sha256(path) for home in homes for path in visible_files(home)]
     libraries = set()
     for library in distributions():
         if about := library.metadata:  # A half-removed package has none.

@@ -18,7 +18,7 @@ _ABOUT_THE_SANDBOX = (
 
 def require_full_marks(runner: Runner, source: Source) -> None:
     try:
-        executed, notes = runner.run(source.master, source.path.parent)
+        executed, notes = runner.run(source.master, source)
     except RuntimeError as error:
         message = f"Nothing was graded, because no kernel starts for {source.path}: {error}."
         if runner.sandboxed:

@@ -14,7 +14,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from course_tools.classroom.folder.sources import Source, supporting_files
+from course_tools.classroom.folder.files import sha256
+from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading.marks import Marks
 from course_tools.classroom.grading.submissions import Submission
 
@@ -36,7 +37,7 @@ class GradingRecord:
 
     def write(self, staged: Path) -> None:
         for page in staged.glob("feedback/*/*/*.html"):
-            self._page_hashes[page.relative_to(staged).as_posix()] = hash_file(page)
+            self._page_hashes[page.relative_to(staged).as_posix()] = sha256(page)
         stored = {
             "format": _FORMAT,
             "seals": self.cache_keys,
@@ -62,7 +63,7 @@ class GradingRecord:
     def page_shows(self, submission: Submission, marks: Marks) -> bool:
         """Whether the feedback page is the full one, for this work and these marks."""
         page = submission.feedback_file
-        found = hash_file(self.folder / page)
+        found = sha256(self.folder / page)
         if self._page_hashes.get(page, found) != found:  # as when a run was killed as it saved
             return False
         return self._made_from.get(page) == self._marks_hash(submission, marks)
@@ -71,7 +72,7 @@ class GradingRecord:
         """Taken once, so that a file which changes during the run does not pass for graded."""
         if source not in self._master_hashes:
             home = source.path.parent
-            files = {path.as_posix(): hash_file(home / path) for path in supporting_files(home)}
+            files = {path.as_posix(): sha256(home / path) for path in source.supporting_files}
             cells = _without_outputs(source.master)
             self._master_hashes[source] = hash_values(cells, source.master.metadata, files)
         return self._master_hashes[source]
@@ -83,11 +84,6 @@ class GradingRecord:
     def _marks_hash(self, submission: Submission, marks: Marks) -> str:
         # Only a run words the notes on lateness. The penalty stands for them.
         return hash_values(self.work_hash(submission), asdict(replace(marks, lateness=[])))
-
-
-def hash_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def hash_values(*values: Any) -> str:

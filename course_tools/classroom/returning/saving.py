@@ -1,13 +1,12 @@
 """Enter a run's marks, write all that shows them, and move it into place: all of it or none."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from course_tools.classroom.folder import gradebook
-from course_tools.classroom.folder.staging import publish, withdraw
+from course_tools.classroom.folder.staging import publish, uninterrupted, withdraw
 from course_tools.classroom.grading.class_work import ClassWork
 from course_tools.classroom.grading.record import GradingRecord
 from course_tools.classroom.grading.scoring import enter_scores
@@ -65,6 +64,4 @@ def save_results(
         publish(staged, folder)
         return report
 
-    # Ctrl-C reaches only the main thread, so it cannot cut this step in two.
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(commit).result()
+    return uninterrupted(commit)

@@ -14,7 +14,7 @@ import psutil
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from course_tools.classroom.folder.files import write_notebook
-from course_tools.classroom.folder.sources import is_test, marked_cells
+from course_tools.classroom.folder.sources import Source, is_test, marked_cells
 from course_tools.classroom.grading import autograde, cache
 from course_tools.classroom.grading.kernel.running import Runner
 from course_tools.classroom.setting.assign import assign
@@ -210,6 +210,13 @@ def lesson_master(*ids):
     exercises = [cell(master, id + ending) for id in ids for ending in ("-answer", "")]
     cells = [new_code_cell(imports), *exercises, new_code_cell("progress(1)")]
     return new_notebook(cells=cells, metadata=master.metadata)
+
+
+def run_in_a_kernel(cells, master, timeout=120):
+    """As an answer to a master at that path, which need not exist."""
+    notebook = new_notebook(cells=cells)
+    executed, notes = Runner(timeout).run(notebook, Source(master, notebook, notebook, notebook))
+    return executed.cells, notes
 
 
 def wait_until_dead(pid):

@@ -54,7 +54,7 @@ def no_space_for_the_gradebook(*_):
         db.executescript("PRAGMA max_page_count = 1; CREATE TABLE t (x)")
 
 
-def no_space_for_a_student(runner, notebook, assignment):
+def no_space_for_a_student(runner, notebook, source):
     if "x + x" in notebook.cells[0].source:
         no_space()
     return not_run(notebook)

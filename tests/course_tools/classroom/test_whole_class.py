@@ -70,9 +70,9 @@ def keep_only(folder, name):
             shutil.rmtree(assignment)
 
 
-def with_stored_verdicts(notebook, assignment):
+def with_stored_verdicts(notebook, source):
     """In place of a kernel: what each check said in the stored master, which nbval runs."""
-    stored = nbformat.read(NOTEBOOKS / "solutions" / f"{assignment.name}.ipynb", as_version=4)
+    stored = nbformat.read(NOTEBOOKS / "solutions" / source.path.name, as_version=4)
     notebook = deepcopy(notebook)
     for id, each in marked_cells(notebook).items():
         if is_test(each) and "✓ Right" not in "".join(markdown_in(cell(stored, id))):

@@ -22,7 +22,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 from nbgrader.preprocessors import Execute, LimitOutput
 
-from course_tools.classroom.folder.sources import is_test, supporting_files
+from course_tools.classroom.folder.sources import Source, is_test
 from course_tools.classroom.grading.kernel import installs, long_outputs, sandbox
 from course_tools.classroom.grading.kernel.cell_results import (
     cell_name,
@@ -53,18 +53,17 @@ class Runner:
     sandboxed: bool = True
     stop: Event = field(default_factory=Event)
 
-    def run(self, notebook: NotebookNode, assignment: Path) -> tuple[NotebookNode, list[str]]:
+    def run(self, notebook: NotebookNode, source: Source) -> tuple[NotebookNode, list[str]]:
         """An executed copy of `notebook`, and notes on what went wrong.
 
         A loop can swallow an interrupt, so we send none. We kill the kernel, and start again
-        without the cell. Each attempt runs in a new folder, with the supporting files of
-        `assignment`, which is in a class folder's source/.
+        without the cell. Each attempt runs in a new folder, with the files beside `source`.
         """
         left_out: dict[int, str] = {}
         while not self.stop.is_set():
             attempt = _Attempt(left_out, self.timeout, self.stop)
             try:
-                executed = self._run_in_scratch_folder(attempt, notebook, assignment)
+                executed = self._run_in_scratch_folder(attempt, notebook, source)
             except _CellStopped as stopped:
                 left_out[stopped.index] = stopped.note
                 continue
@@ -74,13 +73,14 @@ class Runner:
         raise KeyboardInterrupt
 
     def _run_in_scratch_folder(
-        self, attempt: "_Attempt", notebook: NotebookNode, assignment: Path
+        self, attempt: "_Attempt", notebook: NotebookNode, source: Source
     ) -> NotebookNode:
+        assignment = source.path.parent
         with TemporaryDirectory(ignore_cleanup_errors=True) as name:
             scratch = Path(name).resolve()
             work = scratch / "work"
             work.mkdir()
-            for file in supporting_files(assignment):
+            for file in source.supporting_files:
                 (work / file).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(assignment / file, work / file)
             if self.sandboxed:

@@ -5,12 +5,18 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell
 
 from course_tools.classroom.grading.kernel import running
 from course_tools.classroom.grading.kernel.cell_results import errors_in, passed
-from course_tools.classroom.grading.kernel.running import Runner
-from tests.course_tools.classroom.classes import autograded, cell, lesson_master, wait_until_dead
+from tests.course_tools.classroom.classes import (
+    autograded,
+    cell,
+    lesson_master,
+    run_in_a_kernel,
+    source_path,
+    wait_until_dead,
+)
 
 BAND = "1-width-of-the-middle-band"
 SWALLOWS_INTERRUPTS = """\
@@ -28,8 +34,7 @@ PATCHES += "answers.Function.judge = lambda *_: ''"
 def run(tmp_path):
     def run(*cells, timeout=120):
         cells = [new_code_cell(each) if isinstance(each, str) else each for each in cells]
-        executed, notes = Runner(timeout).run(new_notebook(cells=cells), tmp_path / "source/quiz")
-        return executed.cells, notes
+        return run_in_a_kernel(cells, source_path(tmp_path), timeout)
 
     return run
 
@@ -92,8 +97,8 @@ def test_only_the_real_check_gives_points(run):
     ]
 
 
-def test_a_run_that_ends_on_a_full_disk_has_no_result(tmp_path, monkeypatch):
+def test_a_run_that_ends_on_a_full_disk_has_no_result(run, monkeypatch):
     monkeypatch.setattr(running._Attempt, "preprocess", lambda _, notebook, more: (notebook, more))
     monkeypatch.setattr(running.shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
     with pytest.raises(OSError, match="No space left"):
-        Runner(timeout=1, sandboxed=False).run(new_notebook(), tmp_path)
+        run()

@@ -9,17 +9,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell
 
 from course_tools import cli, own_files
 from course_tools.classroom.grading.kernel import sandbox
-from course_tools.classroom.grading.kernel.running import Runner
 from tests.course_tools.classroom.classes import (
     feedback,
     hand_in,
     quiz_with,
     report,
     rows,
+    run_in_a_kernel,
     wait_until_dead,
 )
 
@@ -129,11 +129,10 @@ def tried():
         sources = [first, *DENIED.values(), *PRINTS, *LEAVES.values()]
         master = top / FILES["master"]
         before = master.stat()
-        notebook = new_notebook(cells=list(map(new_code_cell, sources)))
-        executed, notes = Runner(timeout=120).run(notebook, master.parent)
+        cells, notes = run_in_a_kernel(list(map(new_code_cell, sources)), master)
         assert notes == []
         patch.undo()
-        yield {cell.source: cell.outputs for cell in executed.cells}, top, before
+        yield {cell.source: cell.outputs for cell in cells}, top, before
 
 
 @pytest.mark.parametrize("attempt", DENIED)
