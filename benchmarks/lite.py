@@ -21,11 +21,21 @@ from harness.serving import fenced_page, served
 # Python's own clock, so that the page's time to draw the outputs is left out.
 STOPWATCH = """
 from time import perf_counter as _now
-_marks = []
-get_ipython().events.register("pre_run_cell", lambda info: _marks.append(-_now()))
-get_ipython().events.register("post_run_cell", lambda result: _marks and _marks.append(_now()))
+_seconds = 0
+_began = _now()
+
+def _start(info):
+    global _began
+    _began = _now()
+
+def _stop(result):
+    global _seconds
+    _seconds += _now() - _began
+
+get_ipython().events.register("pre_run_cell", _start)
+get_ipython().events.register("post_run_cell", _stop)
 """
-READING = "print(sum(_marks[:-1])); _marks.clear()"
+READING = "print(_seconds); _seconds = 0"
 
 
 def start(page, address, name):
@@ -39,7 +49,8 @@ def start(page, address, name):
 def kernel_seconds(page, name):
     """Of each sitting, run one after the other."""
     lite.run(page, STOPWATCH)
-    seconds, first = [], 1  # each `lite.run` puts a cell on top
+    seconds = []
+    first = 1  # each `lite.run` puts a cell on top
     for cells in sittings(contents.notebook(name)):
         lite.run_cells(page, first, first + len(cells) - 1)
         if errors := lite.errors(lite.cells(page)):
@@ -51,19 +62,23 @@ def kernel_seconds(page, name):
 
 def print_downloads(site, asked):
     files = {site / path.partition("?")[0].lstrip("/") for path in asked}
+    files = [file for file in files if file.is_file()]
     header("A first visit downloads", "As stored", "Compressed", "The book says, with the CDN")
     parts = {"lite": links.LITE_MEGABYTES, pyodide.FOLDER: links.PYODIDE_MEGABYTES}
     for part, stated in parts.items():
-        bodies = [f.read_bytes() for f in files if f.is_relative_to(site / part) and f.is_file()]
-        sizes = sum(map(len, bodies)), sum(len(compress(body)) for body in bodies)
-        row(f"{part}/", *(f"{size / 1e6:.1f} MB" for size in sizes), f"{stated} MB")
+        bodies = [file.read_bytes() for file in files if file.is_relative_to(site / part)]
+        stored = sum(len(body) for body in bodies) / 1e6
+        compressed = sum(len(compress(body)) for body in bodies) / 1e6
+        row(f"{part}/", f"{stored:.1f} MB", f"{compressed:.1f} MB", f"{stated} MB")
 
 
 def main(numbers):
     if not local_pyodide.has_source():
         print(f"\nJupyterLite is not measured. {local_pyodide.NO_SOURCE}.")
         return
-    names = [n for n in own_files.lessons() if not numbers or int(Path(n).name[:2]) in numbers]
+    names = own_files.lessons()
+    if numbers:
+        names = [name for name in names if int(Path(name).name[:2]) in numbers]
     with TemporaryDirectory() as scratch, browser.chromium() as chromium:
         site = lite.build(Path(scratch, "site"), local_pyodide.assemble(Path(scratch, "pyodide")))
         visits = []
