@@ -48,7 +48,8 @@ class _Server(ThreadingHTTPServer):
 @contextmanager
 def _listening(handler):
     with _Server(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
+        # It looks this often, in seconds, whether it should stop.
+        Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:

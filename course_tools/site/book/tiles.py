@@ -12,7 +12,8 @@ _PAD = 20
 def tiles(figure: Figure) -> dict[str, list[Box]]:
     """A `plot` for each column of axes, and a `key` for each entry of the legend below them."""
     width, height = figure.bbox.size
-    spans = sorted(tuple(box.intervalx) for ax in figure.axes if (box := ax.get_tightbbox()))
+    extents = [ax.get_tightbbox() for ax in figure.axes]
+    spans = sorted((box.x0, box.x1) for box in extents if box)
     legends = [legend.get_window_extent() for legend in figure.legends]
     # A cut might go through the figure's own title, or through a legend that is not below.
     if not spans or figure.texts or any(box.y1 > height / 2 for box in legends):
@@ -20,7 +21,8 @@ def tiles(figure: Figure) -> dict[str, list[Box]]:
     floor = max((box.y1 for box in legends), default=0)
     cuts = [max(0, spans[0][0] - _PAD)]
     for n, (left, _) in enumerate(spans[1:], 1):
-        if (reached := max(right for _, right in spans[:n])) <= left:
+        reached = max(right for _, right in spans[:n])
+        if reached <= left:
             cuts.append((reached + left) / 2)
     cuts.append(min(width, max(right for _, right in spans) + _PAD))
     return {
@@ -32,7 +34,8 @@ def tiles(figure: Figure) -> dict[str, list[Box]]:
 def _entries(legend: Legend, figure: Figure) -> list[Box]:
     boxes = []
     for text in legend.get_texts():
-        em, words = float(text.get_fontsize()) * figure.dpi / 72, text.get_window_extent()
+        em = float(text.get_fontsize()) * figure.dpi / 72
+        words = text.get_window_extent()
         left = words.x0 - em * (legend.handlelength + legend.handletextpad + 0.2)
         bottom, top = words.y0 - 0.2 * em, words.y1 + 0.2 * em
         boxes.append(_box(left, words.x1 + 0.2 * em, bottom, top, figure.bbox.height))

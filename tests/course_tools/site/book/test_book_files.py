@@ -1,29 +1,32 @@
 """The built book as files: its links, its downloads and its size."""
 
+import json
 import re
 import subprocess
 import sys
+from functools import cache
 from html.parser import HTMLParser
 from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import url2pathname
 from zipfile import ZipFile
 
 import nbformat
+import numpy as np
 import pytest
 
-from course_tools import own_files
+from course_tools import own_files, sections
 from course_tools.locations import ROOT
+from course_tools.site import contents
 from course_tools.site.book import download as archive
 from course_tools.site.live import pyodide
 from tests.course_tools.site.published import NOTEBOOKS, SOURCES, html
-
-pytestmark = pytest.mark.browser  # they share the browser tests' build
 
 
 class Links(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.ids, self.links = {""}, []
+        self.ids = {""}
+        self.links = []
         self.feed(path.read_text("utf-8"))
 
     def handle_starttag(self, tag, attributes):
@@ -32,23 +35,53 @@ class Links(HTMLParser):
         self.links += [attributes[key] for key in ("href", "src") if key in attributes]
 
 
-def test_every_internal_link_and_frame_is_there(built):
-    pages = {built / html(name): Links(built / html(name)) for name in SOURCES}
-    for path, page in pages.items():
-        for link in page.links:
+parsed = cache(Links)
+
+
+def test_every_internal_link_leads_to_a_file_and_to_its_anchor(built):
+    pages = [built / html(name) for name in SOURCES] + list(built.glob("slides/*.html"))
+    followed = set()
+    for path in pages:
+        for link in parsed(path).links:
             url = urlsplit(urljoin(path.as_uri(), link))
-            if url.scheme == "file":
-                target = built / url2pathname(url.path)
-                assert target.is_file() and built in target.parents, (path, link)
-                assert target not in pages or unquote(url.fragment) in pages[target].ids, link
-        for frame in re.findall(r'\["(\w+\.webp)"', path.read_text("utf-8")):
-            assert (built / "_pictures" / frame).is_file()
+            if url.scheme != "file":
+                continue
+            target = built / url2pathname(url.path)
+            assert target.is_file() and built in target.parents, (path, link)
+            if target in pages:
+                anchor = unquote(url.fragment).removeprefix("/")  # reveal.js writes #/id
+                assert anchor in parsed(target).ids, (path, link)
+                if anchor and target != path:
+                    followed.add((target, anchor))
+    assert len(followed) > 50, "links to another page's sections have kept their anchors"
+
+
+@pytest.mark.parametrize("name", own_files.lessons())
+def test_a_sections_id_is_its_anchor_and_does_not_show(built, name):
+    page = (built / html(name)).read_text("utf-8")
+    cells = contents.notebook(name).cells
+    ids = {id for cell in cells for _, id in sections.headings(cell) if id}
+    assert ids and ids <= set(re.findall(r'<section [^>]*id="([^"]+)"', page))
+    assert "&lt;a id" not in page
+
+
+def test_every_frame_is_there_and_every_control_changes_the_picture(built):
+    pages = "".join((built / html(name)).read_text("utf-8") for name in NOTEBOOKS)
+    panels = [json.loads(data) for data in re.findall(r'json">(\{"folder".*?)</script>', pages)]
+    assert len(panels) == pages.count('<form class="course-panel"') > 0
+    for panel in panels:
+        files = [file for file, _ in panel["frames"]]
+        assert all((built / "_pictures" / file).is_file() for file in files)
+        # A picture is named by its content.
+        grid = np.reshape(files, [len(texts) for texts in panel["texts"]])
+        for control, texts in enumerate(panel["texts"]):
+            assert (grid != grid.take([0], axis=control)).any(), texts
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_a_page_links_to_its_download_and_its_live_notebook(built, name):
     page = built / html(name)
-    links = Links(page).links
+    links = parsed(page).links
     (download,) = [link for link in links if "_notebooks/" in link]
     offered, original = (nbformat.read(path, 4) for path in (page.parent / download, ROOT / name))
     assert [(c.source, c.metadata) for c in offered.cells] == [
@@ -66,7 +99,7 @@ def test_no_master_is_published(built):
 
 def test_the_download_is_a_project_that_builds_and_has_no_master(built, tmp_path):
     for name in ("index.html", "README.html", "docs/install.html"):
-        assert any(link.endswith(archive.NAME) for link in Links(built / name).links)
+        assert any(link.endswith(archive.NAME) for link in parsed(built / name).links)
     with ZipFile(built / archive.NAME) as download:
         download.extractall(tmp_path)
     project = tmp_path / archive.FOLDER
