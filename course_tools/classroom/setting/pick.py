@@ -85,7 +85,8 @@ def cut(name: str, ids: Sequence[str], masters: dict[int, NotebookNode]) -> Note
 def _shortened(opening: str, lesson: int, is_first: bool) -> str:
     title, *paragraphs = opening.split("\n\n")
     # The paragraph that links to the lesson describes the whole set, and gives its time.
-    paragraphs = [text for text in paragraphs if f"](../{lesson:02}_" not in text]
+    link = re.compile(rf"\]\(\.\./{lesson:02}_[^)#]*\)")  # and not to one of its sections
+    paragraphs = [text for text in paragraphs if not link.search(text)]
     if not is_first:  # How to answer has been said already.
         paragraphs = [text for text in paragraphs if "`hint(" not in text]
     return "\n\n".join([f"## From “{title.lstrip('# ')}”", *paragraphs])
