@@ -30,6 +30,7 @@ bench: .venv/installed-for-tests
 	$(BIN)/python -m benchmarks.classroom
 	$(BIN)/python -m benchmarks.own_table
 	$(BIN)/python -m benchmarks.lite
+	$(BIN)/python -m benchmarks.simd
 	$(BIN)/python -m benchmarks.book
 
 freeze: .venv/installed-for-tests

@@ -46,9 +46,9 @@ def start(page, address, name):
     return time.perf_counter() - began
 
 
-def kernel_seconds(page, name):
-    """Of each sitting, run one after the other."""
-    lite.run(page, STOPWATCH)
+def kernel_seconds(page, name, setup=""):
+    """Of each sitting, run one after the other. The code in `setup` runs first, untimed."""
+    lite.run(page, setup + STOPWATCH)
     seconds = []
     first = 1  # each `lite.run` puts a cell on top
     for cells in sittings(contents.notebook(name)):

@@ -13,9 +13,13 @@ HAS_BLAS = sys.platform != "emscripten"
 
 
 def product(a: Array, b: Array, out: Array | None = None) -> Array:
-    if HAS_BLAS or min(len(a), b.shape[1]) < simd.BLOCK or len(a) * b.size < 50_000:
+    too_small = min(len(a), b.shape[1]) < simd.BLOCK or len(a) * b.size < 50_000
+    if HAS_BLAS or too_small:
         return np.matmul(a, b, out)
-    return simd.multiply(a, b) if out is None else np.positive(simd.multiply(a, b), out)
+    if out is None:
+        return simd.multiply(a, b)
+    out[:] = simd.multiply(a, b)
+    return out
 
 
 def gram(a: Array) -> Array:

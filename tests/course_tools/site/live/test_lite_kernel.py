@@ -122,6 +122,18 @@ def test_a_package_that_the_site_lacks_is_not_sought_elsewhere(page):
     assert "No module named 'scipy'" in lite.run(page, "import scipy")
 
 
+def test_pyodide_still_lends_its_memory_to_our_matrix_products(page):
+    code = (
+        "import numpy as np\n"
+        "from helpers import arrays, simd\n"
+        "a = np.arange(35.0).reshape(5, 7)\n"
+        "print(arrays.HAS_BLAS, np.array_equal(simd.multiply(a, a.T), a @ a.T))"
+    )
+    assert lite.run(page, code) == "False True\n", (
+        "helpers/simd needs the private `pyodide_js._module.memory`. Has Pyodide moved it?"
+    )
+
+
 def test_the_courses_code_can_be_read_but_not_edited(page):
     get = "path => jupyterapp.serviceManager.contents.get(path, {content: true})"
     code = page.evaluate(get, "helpers/metrics.py")
