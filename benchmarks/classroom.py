@@ -41,10 +41,12 @@ def cpu_seconds() -> float:
 
 def time_grading(label: str, folder: Path, *options: str) -> None:
     """The whole command, as a teacher waits for it."""
-    wall, cpu = time.perf_counter(), cpu_seconds()
+    wall_before = time.perf_counter()
+    cpu_before = cpu_seconds()
     command = [sys.executable, "-c", COURSE, "grade", str(folder), *options]
     said = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
+    wall = time.perf_counter() - wall_before
+    cpu = cpu_seconds() - cpu_before
     runs = next(line for line in said.splitlines() if line.startswith("Notebooks run"))
     print(f"{label}: {wall:.1f} s wall, {cpu:.1f} s CPU. {runs}", flush=True)
 

@@ -15,7 +15,8 @@ _PACKAGE = "course_tools.exercises"
 
 def renew(notebook: dict[str, Any]) -> str:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
-    used = {name: sys.modules.pop(name) for name in list(sys.modules) if name.startswith(_PACKAGE)}
+    loaded = [name for name in sys.modules.copy() if name.startswith(_PACKAGE)]
+    used = {name: sys.modules.pop(name) for name in loaded}
     check = importlib.import_module(_PACKAGE).check
     intact = _same(notebook.get("check", check), check) and all(
         _same_members(module, importlib.import_module(name)) for name, module in used.items()
