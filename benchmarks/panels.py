@@ -30,7 +30,8 @@ def rival_for(model):
 
 def new_figure_time(Panel, values, dpi):
     """The same drawing on a new figure, saved as a notebook saves it, with the rival's fits."""
-    panel, extra = Panel(), []
+    panel = Panel()
+    extra = []
 
     def timed(model, fit, *data, **named):
         start = time.perf_counter()
@@ -51,9 +52,15 @@ def new_figure_time(Panel, values, dpi):
         return time.perf_counter() - start - sum(extra)
 
 
+def median_with_new_figures(Panel, sample, dpi):
+    best_of_two = [min(new_figure_time(Panel, values, dpi) for _ in range(2)) for values in sample]
+    return np.median(best_of_two)
+
+
 def positions(panel):
     """The start, every corner, and every position of each control with the others at the start."""
-    controls, start = panel.controls, panel._starts
+    controls = panel.controls
+    start = {name: control.start for name, control in controls.items()}
     ends = itertools.product(*[(c.values[0], c.values[-1]) for c in controls.values()])
     along = [start | {name: value} for name, c in controls.items() for value in c.values]
     return along + [dict(zip(controls, corner)) for corner in ends]
@@ -66,10 +73,8 @@ def main():
         places = positions(panel)
         ours = [fastest(partial(frame, panel.render, values), 3) for values in places]
         sample = places[:: len(places) // 9 + 1]
-        same, coarse = (
-            np.median([min(new_figure_time(Panel, v, dpi) for _ in range(2)) for v in sample])
-            for dpi in (DPI, 100)
-        )
+        same = median_with_new_figures(Panel, sample, DPI)
+        coarse = median_with_new_figures(Panel, sample, 100)
         median = np.median(ours)
         name = f"{Panel.__module__.split('.')[2].removeprefix('lesson')}. `{Panel.__name__}`"
         ratios = (f"{rival / median:.1f}×" for rival in (same, coarse))

@@ -67,7 +67,8 @@ TIME_A_KEY = """cell => {
 
 def slow_drag(hand):
     """For each move, the time to the new boundary, and whether the point kept up."""
-    page, laps = hand.page, []
+    page = hand.page
+    laps = []
     page.mouse.move(*hand.pixel(-4, 3))
     page.mouse.down()
     for x in -4 + 0.1 * np.arange(1, MOVES + 1):
@@ -100,12 +101,14 @@ def measure(browser, server, no_delay):
             times, followed = slow_drag(hand := Hand(page, cell))
             fast = fling(hand, (-4 + 0.1 * MOVES, 3), (4, -3), moves=200)
             median = np.median(times)
-            beside = [f"{rival:.0f} ms, {rival / median:.1f}×" for rival in rivals]
+            beside = ["–", "–"]  # the rivals are linear
+            if kernel == "linear":
+                beside = [f"{rival:.0f} ms, {rival / median:.1f}×" for rival in rivals]
             row(
                 f"{server}, {kernel}",
                 f"{followed.sum():.0f} of {MOVES}",
                 f"{median:.0f} ms",
-                *(beside if kernel == "linear" else "––"),
+                *beside,
                 f"{fast['sent']} fits, {fast['mostOut']} at a time",
                 f"{fast['lag']:.0f} ms",
             )

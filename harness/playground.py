@@ -32,7 +32,8 @@ class Hand:
     """Works the view in one cell. Places are in the playground's own coordinates."""
 
     def __init__(self, page, cell, xlim=(-6, 6), ylim=(-4, 4), cells=".jp-Cell"):
-        self.page, self.limits = page, (*xlim, *ylim)
+        self.page = page
+        self.limits = (*xlim, *ylim)
         self.view = page.locator(cells).nth(cell).locator(".pg")
         self.stage = self.view.get_by_role("application")
         self.points = self.stage.locator(".pg-point")
@@ -40,7 +41,8 @@ class Hand:
         self.view.evaluate("view => view.scrollIntoView({block: 'center', behavior: 'instant'})")
 
     def pixel(self, x, y):
-        box, (left, right, bottom, top) = self.stage.bounding_box(), self.limits
+        box = self.stage.bounding_box()
+        left, right, bottom, top = self.limits
         return (
             box["x"] + box["width"] * (x - left) / (right - left),
             box["y"] + box["height"] * (top - y) / (top - bottom),
