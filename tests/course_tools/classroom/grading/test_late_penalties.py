@@ -4,8 +4,10 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
+from nbformat.v4 import new_notebook
 
 from course_tools.classroom.folder.extensions import grant
+from course_tools.classroom.folder.files import write_notebook
 from course_tools.classroom.grade_command import grade
 from course_tools.classroom.grading import late_penalties
 from course_tools.errors import CourseError
@@ -14,6 +16,7 @@ from tests.course_tools.classroom.classes import (
     answer_quiz,
     autograded,
     feedback,
+    hand_in,
     mark_by_hand,
     report,
     rows,
@@ -166,3 +169,15 @@ def test_lines_that_have_no_effect_yet_are_reported_and_no_id_is_guessed(folder)
     assert "Not used: [week-3]" in report(folder) and "Not used: `extension 601`" in report(folder)
     with pytest.raises(CourseError, match=r"no student '601' in submitted/\.$"):
         grade(folder, student="601")
+
+
+def test_an_assignments_notebooks_share_its_penalty_by_their_points(folder):
+    second = new_notebook(cells=[autograded("pass", "easy", 2)])
+    write_notebook(second, folder / "source/quiz/second.ipynb")
+    hand_in(folder, "Ann", second, "second.ipynb")
+    handed_in(folder, "Ann", "2026-10-05 18:00")
+    set_deadlines(folder)
+    grade(folder)
+    assert penalties(folder) == {"Ann": 1.0}
+    shares = sql(folder, "SELECT late_submission_penalty FROM submitted_notebook")
+    assert sorted(shares) == [(0.2,), (0.8,)]
