@@ -5,7 +5,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 
 def conic(P, q, A, b, cones):
@@ -31,8 +31,12 @@ def svm_attempts(X, signs, cost, power):
     bounds = np.r_[-np.ones(m), np.zeros(m)]
 
     def attempt(unit, cost_given):
-        curvature = np.r_[scale**-2.0, 0, 2 * cost_given * (power == 2)]
-        slope = np.r_[np.zeros(n + 1), cost_given * (power == 1)]
+        curvature = np.r_[scale**-2.0, np.zeros(1 + m)]
+        slope = np.zeros(n + 1 + m)
+        if power == 2:
+            curvature[-m:] = 2 * cost_given
+        else:
+            slope[-m:] = cost_given
         cones = [clarabel.NonnegativeConeT(2 * m)]
         x = conic(sparse.diags(curvature / unit), slope / unit, A, bounds, cones)
         w = x[:n] / scale
@@ -75,7 +79,7 @@ def log_objective(W, scores, codes, cost):
     """scores is m×k. Each loss is log(1 + Σ over the wrong classes), which keeps tiny ones."""
     lead = scores - np.take_along_axis(scores, codes[:, None], axis=1)
     lead[np.arange(len(codes)), codes] = -np.inf
-    return (W**2).sum() / 2 + cost @ np.logaddexp(0, logsumexp(lead, axis=1))
+    return (W**2).sum() / 2 + cost @ np.logaddexp(0, np.logaddexp.reduce(lead, axis=1))
 
 
 def best_log_objective(X, codes, cost, pinned):
@@ -86,7 +90,8 @@ def best_log_objective(X, codes, cost, pinned):
     A = np.c_[X, np.ones(len(X))] / scale
     free = np.ones((k, len(scale)), dtype=bool)
     free[0, -1] = False
-    free[0] &= not pinned
+    if pinned:
+        free[0] = False
     penalty = np.tile(np.r_[scale[:-1] ** -2.0, 0], (k, 1))
 
     def unpack(x):
@@ -106,7 +111,8 @@ def best_log_objective(X, codes, cost, pinned):
         P = softmax(A @ unpack(x).T, axis=1)
         bend = -P[:, :, None] * P[:, None, :] * (1 - np.eye(k))
         bend -= np.eye(k) * bend.sum(axis=2, keepdims=True)
-        H = np.block([[(A.T * cost * bend[:, a, b]) @ A for b in range(k)] for a in range(k)])
+        blocks = (A.T * cost * bend.transpose(1, 2, 0)[:, :, None]) @ A  # one for each pair
+        H = blocks.transpose(0, 2, 1, 3).reshape(free.size, free.size)
         return (H + np.diag(penalty.ravel()))[np.ix_(free.ravel(), free.ravel())]
 
     options = {"gtol": 1e-14, "maxiter": 300, "max_trust_radius": 1e6}
