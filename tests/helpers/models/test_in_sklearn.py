@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import warnings
 
 import numpy as np
 import pytest
@@ -14,7 +13,7 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from helpers import (
     SVM,
@@ -47,16 +46,14 @@ EXPECTED_FAILURES = {
     "check_supervised_y_2d": "one column of labels is unambiguous, so it draws no warning",
 }
 
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", ".*does not inherit from")
-    every_check = parametrize_with_checks(
-        MODELS, expected_failed_checks=lambda _: EXPECTED_FAILURES, xfail_strict=True
-    )
 
-
-@every_check
-def test_estimator_checks(estimator, check):
-    check(estimator)
+@pytest.mark.filterwarnings("ignore:.*does not inherit from")
+@every_model
+def test_estimator_checks(model):
+    results = check_estimator(model, on_fail=None, on_skip=None)
+    failed = {r["check_name"]: r["exception"] for r in results if r["status"] != "passed"}
+    failed.pop("check_array_api_input", None)  # runs only where SciPy is set up for it
+    assert failed.keys() == EXPECTED_FAILURES.keys(), failed
 
 
 def test_ordinary_use_does_not_import_scikit_learn():
