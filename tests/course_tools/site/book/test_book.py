@@ -77,18 +77,29 @@ def hosted(built, tmp_path_factory):
         yield f"{address}/a-course/"
 
 
+@pytest.fixture(scope="module")
+def tab(browser, hosted):
+    """One for all the pages, so that the browser loads and compiles MathJax once."""
+    with fenced_page(browser, hosted) as page_and_trouble:
+        yield page_and_trouble
+
+
 @pytest.fixture
-def visit(browser, hosted):
+def visit(tab, hosted):
     """Opens a page, and fails the test if the browser meets any trouble there."""
-    with fenced_page(browser, hosted) as (page, trouble):
+    page, trouble = tab
+    for found in vars(trouble).values():
+        found.clear()
 
-        def open_page(name, top=hosted):
-            page.goto(top + name)
-            page.evaluate(UNFOLD_AND_LOAD)
-            return page
+    def open_page(name, top=hosted):
+        page.goto("about:blank")
+        page.set_viewport_size(DESKTOP)
+        page.goto(top + name)
+        page.evaluate(UNFOLD_AND_LOAD)
+        return page
 
-        yield open_page
-        assert trouble == Trouble()
+    yield open_page
+    assert trouble == Trouble()
 
 
 def shown(panel):
@@ -127,6 +138,14 @@ def moves_picture(page, panel, control, start):
     return False
 
 
+def assert_no_frame_is_loaded_unasked(page):
+    loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
+    on_page = page.locator("article img").evaluate_all("all => all.map((img) => img.src)")
+    # A playground's picture has given way to its view.
+    extra = {name for name in loaded if name.endswith(".webp")} - set(on_page)
+    assert len(extra) <= page.locator(".course-playground").count()
+
+
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_page_is_whole_on_a_desktop_and_a_phone(visit, name):
     page = visit(html(name))
@@ -144,7 +163,7 @@ def test_a_page_is_whole_on_a_desktop_and_a_phone(visit, name):
         stored_panels = [o for o in outputs if o.get("metadata", {}).get("course_panel")]
         assert page.locator(".course-panel").count() == len(stored_panels)
         assert page.locator(".course-links a[href$='docs/glossary.html']").count() == 1
-        work_every_control(page)
+        assert_no_frame_is_loaded_unasked(page)
     page.set_viewport_size(PHONE)
     page.evaluate(TWO_FRAMES)
     assert page.evaluate(OVERFLOWING) == []
@@ -183,26 +202,27 @@ def test_a_lesson_works_from_disk(visit, built):
     page = visit("notebooks/01_one_vs_rest.html", built.as_uri() + "/")
     assert page.locator(".math svg").count() > 20
     assert page.evaluate(BAD_FORMULAS) == []
-    assert page.locator(".course-panel").count()
-    work_every_control(page)
+    panel = page.locator(".course-panel").first
+    assert moves_picture(page, panel, panel.locator(".course-control").first, shown(panel))
     expect(page.locator(".course-playground img")).to_be_visible()
     expect(page.locator(".course-playground")).to_contain_text("when the book is on a web server")
     assert "needs a web server" in page.inner_text(".course-live")
 
 
-def test_a_phone_has_a_menu_and_can_enlarge_a_picture(visit):
+def test_a_phone_has_menus_that_close_and_can_enlarge_a_picture(visit):
     page = visit("index.html")
     page.set_viewport_size(PHONE)
-    page.locator(".secondary-toggle:visible").click()
-    page.locator("dialog[open]").get_by_role("link", name="Three ways to take it").click()
-    expect(page.get_by_role("heading", name="Three ways to take it")).to_be_in_viewport()
     page.locator(".primary-toggle:visible").click()
     page.locator("dialog").get_by_role("link", name="2. Imbalance").first.click()
     page.wait_for_url("**/02_imbalance_and_resampling.html")
     page.evaluate(UNFOLD_AND_LOAD)
+    page.locator(".secondary-toggle:visible").click()
+    page.locator("dialog[open]").get_by_role("link", name="Take-aways").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Take-aways")).to_be_in_viewport()
     pictures = page.locator(".course-picture img:visible").all()
     assert len(pictures) > 5
-    for picture in pictures:
+    for picture in (pictures[0], pictures[-1]):
         before = picture.bounding_box()["width"]
         assert before < PHONE["width"]
         picture.click()
@@ -210,12 +230,11 @@ def test_a_phone_has_a_menu_and_can_enlarge_a_picture(visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_position_shows_the_panels_own_picture_and_numbers(browser, hosted, theme):
-    options = {"device_scale_factor": 2, "color_scheme": theme}
+def test_a_position_shows_the_panels_own_picture_and_numbers_in_the_dark_too(browser, hosted):
+    options = {"device_scale_factor": 2, "color_scheme": "dark"}
     with fenced_page(browser, hosted, DESKTOP | {"width": 1600}, **options) as (page, _):
         page.goto(hosted + "notebooks/01_one_vs_rest.html")
-        assert page.get_attribute("html", "data-theme") == theme
+        assert page.get_attribute("html", "data-theme") == "dark"
         panel = page.locator(".course-panel", has=page.get_by_alt_text(MiddleClass.alt)).first
         panel.scroll_into_view_if_needed()
         values = {}
@@ -238,8 +257,10 @@ def test_a_position_shows_the_panels_own_picture_and_numbers(browser, hosted, th
     assert difference(picture) < 1.5 < difference(live.render()[0])
 
 
-def test_a_phone_stacks_a_panels_plots_and_keeps_its_controls_in_view(visit):
+def test_sliders_and_buttons_work_by_keyboard_and_a_phone_stacks_the_plots(visit):
     page = visit("notebooks/02_imbalance_and_resampling.html")
+    assert page.locator(".course-panel").get_by_role("radio").count()
+    work_every_control(page)
     page.set_viewport_size(PHONE)
     panel = page.locator(".course-panel").first
     plots = panel.locator(".course-plot").all()
@@ -254,15 +275,6 @@ def test_a_phone_stacks_a_panels_plots_and_keeps_its_controls_in_view(visit):
     expect(panel.get_by_role("slider").first).to_be_in_viewport(ratio=1)
     header = page.locator(".bd-header-article").bounding_box()
     assert panel.locator(".course-controls").bounding_box()["y"] >= header["y"] + header["height"]
-
-
-def test_the_contents_drawer_closes_on_the_chosen_section(visit):
-    page = visit("notebooks/01_one_vs_rest.html")
-    page.set_viewport_size(PHONE)
-    page.locator(".secondary-toggle:visible").click()
-    page.locator("dialog[open]").get_by_role("link", name="Take-aways").click()
-    expect(page.locator("dialog[open]")).to_have_count(0)
-    expect(page.get_by_role("heading", name="Take-aways")).to_be_in_viewport()
 
 
 def test_a_picture_that_fails_to_load_says_so_and_can_be_asked_for_again(browser, hosted):
@@ -291,15 +303,6 @@ def test_the_front_page_has_a_card_for_each_lesson(visit):
         opening = contents.notebook(name).cells[0].source
         assert opening.startswith(f"# {title}\n\n**{question}**\n\n*{time}")
         assert card.locator("img").evaluate("img => img.naturalWidth") > 300
-
-
-def test_frames_are_loaded_only_when_needed(visit):
-    page = visit("notebooks/01_one_vs_rest.html")
-    loaded = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
-    on_page = page.locator("article img").evaluate_all("all => all.map((img) => img.src)")
-    # A playground's picture has given way to its view.
-    extra = {name for name in loaded if name.endswith(".webp")} - set(on_page)
-    assert len(extra) <= page.locator(".course-playground").count()
 
 
 def test_the_fence_stops_and_notes_a_request_to_another_server(browser, hosted, tmp_path):

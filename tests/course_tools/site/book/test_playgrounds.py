@@ -1,6 +1,7 @@
 """The book's playgrounds: Python in a worker, fetched at the first change."""
 
 import json
+import re
 from contextlib import contextmanager
 
 import numpy as np
@@ -18,18 +19,6 @@ from tests.course_tools.site.published import html
 
 pytestmark = pytest.mark.browser
 BOX = ".course-playground"
-OPENINGS = {
-    name: found
-    for name in own_files.lessons()
-    if (
-        found := [
-            json.loads(output.metadata.course_playground)
-            for cell in contents.notebook(name).cells
-            for output in cell.get("outputs", [])
-            if "course_playground" in output.get("metadata", {})
-        ]
-    )
-}
 
 
 @contextmanager
@@ -93,33 +82,11 @@ def test_python_comes_at_the_first_change_with_numpy_alone(browser, built_with_p
     assert sum((built_with_pyodide / path[1:]).stat().st_size for path in asked) < 20e6
 
 
-@pytest.mark.parametrize("blocked", ["pyodide.mjs", ".wasm", "numpy"])
-def test_a_blocked_download_leaves_a_picture_and_can_be_tried_again(
-    browser, built_with_pyodide, blocked
-):
-    filters = [blocked]
-
-    def fault(request):
-        if any(part in request.path for part in filters):
-            return request.answer(b"<h1>Blocked</h1>", "text/html", 403)
-
-    with two_hosts(browser, built_with_pyodide, fault, viewport=PHONE, has_touch=True) as (hand, _):
-        box = hand.page.locator(BOX)
-        hand.page.touchscreen.tap(*hand.pixel(0, 2.8))
-        expect(box).to_contain_text("Python did not load")
-        expect(box.get_by_alt_text("Five orange points")).to_be_visible()
-        expect(hand.view).to_have_count(0)
-        if blocked == "pyodide.mjs":
-            filters.clear()
-            box.get_by_role("button", name="Try again").click()
-            hand.page.get_by_role("slider", name="C", exact=True).press("End")
-            expect(box).to_contain_text("Python is running")
-
-
-def test_a_damaged_download_says_so_and_trying_again_gets_past_the_cache(
+def test_a_blocked_or_damaged_download_leaves_a_picture_and_can_be_tried_again(
     browser, built_with_pyodide
 ):
     wasm = (built_with_pyodide / pyodide.FOLDER / "pyodide.asm.wasm").read_bytes()
+    numpy = next((built_with_pyodide / pyodide.FOLDER).glob("numpy*.whl")).name
     answers = {}
 
     def fault(request):
@@ -127,32 +94,60 @@ def test_a_damaged_download_says_so_and_trying_again_gets_past_the_cache(
             return request.answer(*answer, cache="max-age=3600")
 
     filtered = (b"<h1>Blocked</h1>", "text/html")
-    with two_hosts(browser, built_with_pyodide, fault) as (hand, _):
+    refused = (*filtered, 403)
+    with two_hosts(browser, built_with_pyodide, fault, viewport=PHONE, has_touch=True) as (hand, _):
         box = hand.page.locator(BOX)
-        # Unlike a key press, `fill` waits for the new view and does not depend on the focus.
-        slider = box.get_by_role("slider", name="C", exact=True)
+        answers = {"pyodide.mjs": refused}
+        hand.page.touchscreen.tap(*hand.pixel(0, 2.8))
+        expect(box).to_contain_text("Python did not load")
+        expect(box.get_by_alt_text("Five orange points")).to_be_visible()
+        expect(hand.view).to_have_count(0)
+
+        def try_again():
+            box.get_by_role("button", name="Try again").click()
+            # Unlike a key press, `fill` waits for the new view and does not depend on the focus.
+            box.get_by_role("slider", name="C", exact=True).fill("0")
+
         for name, answer in [
+            (numpy, refused),
             ("pyodide.asm.wasm", (wasm[: len(wasm) // 2], "application/wasm")),
             ("pyodide.asm.wasm", filtered),
             ("python_stdlib.zip", filtered),
             ("pyodide.asm.mjs", filtered),
         ]:
             answers = {name: answer}
-            slider.fill("0")
+            try_again()
             expect(box).to_contain_text("Python did not load")
-            box.get_by_role("button", name="Try again").click()
         answers = {"pyodide.asm.wasm": (wasm, "application/octet-stream")}
-        slider.fill("0")
+        try_again()
         expect(box).to_contain_text("Python is running")
 
 
-@pytest.mark.parametrize("name", OPENINGS)
-def test_a_lessons_playgrounds_refit_in_one_worker(browser, built_with_pyodide, name):
+def test_the_lessons_playgrounds_refit_in_one_worker(browser, built_with_pyodide):
+    """They are gathered from their pages onto one, so that Python starts once."""
     site = built_with_pyodide
-    with served(site.parent) as address, fenced_page(browser, address) as (page, trouble):
-        page.goto(f"{address}/{site.name}/{html(name)}")
-        page.evaluate("MathJax.startup.promise")
-        for n, opening in enumerate(OPENINGS[name]):
+    gathered = (
+        '<link rel="stylesheet" href="../_static/playgrounds.css">'
+        '<script src="../_static/playgrounds.js"></script>'
+    )
+    openings = []
+    for name in own_files.lessons():
+        text = (site / html(name)).read_text("utf-8")
+        gathered += "".join(
+            re.findall('(?s)<div class="course-playground .*?</script></div>', text)
+        )
+        for cell in contents.notebook(name).cells:
+            notes = [output.get("metadata", {}) for output in cell.get("outputs", [])]
+            openings += [note["course_playground"] for note in notes if "course_playground" in note]
+    assert len(openings) > 1
+
+    def add_page(request):
+        if request.path.endswith("/all.html"):
+            return request.answer(f"<!doctype html>{gathered}".encode(), "text/html; charset=utf-8")
+
+    with served(site.parent, add_page) as address, fenced_page(browser, address) as (page, trouble):
+        page.goto(f"{address}/{site.name}/notebooks/all.html")
+        for n, opening in enumerate(map(json.loads, openings)):
             setup, state = opening["setup"], opening["state"]
             hand = Hand(page, n, *setup["axes"]["limits"], cells=BOX)
             hand.stage.press("Enter")

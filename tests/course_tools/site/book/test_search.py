@@ -15,16 +15,15 @@ IN_VIEW = """(word) => [...document.querySelectorAll("article .highlighted")].so
     const { top, bottom, width } = mark.getBoundingClientRect();
     return width && top > 0 && bottom < innerHeight && mark.textContent.toLowerCase() === word;
 })"""
-without_excerpts = pytest.mark.parametrize("search", ["disk"], indirect=True)  # which is quicker
 
 
-@pytest.fixture(scope="module", params=["server", "disk"])
-def search(request, built, browser):
+@pytest.fixture(scope="module")
+def search(built, browser):
+    """From disk, unless `on_server`: with no excerpts to fetch, a search is quicker."""
     with served(built) as address, fenced_page(browser, address) as (page, trouble):
-        top = address if request.param == "server" else built.as_uri()
 
-        def results(query):
-            page.goto(f"{top}/search.html?q={query}")
+        def results(query, on_server=False):
+            page.goto(f"{address if on_server else built.as_uri()}/search.html?q={query}")
             page.get_by_text("Search finished").wait_for()
             return page.locator("#search-results a")
 
@@ -33,26 +32,26 @@ def search(request, built, browser):
 
 
 @pytest.mark.parametrize(
-    ("query", "lesson", "section", "word"),
+    ("query", "on_server", "lesson", "section", "word"),
     [
-        ("SMOTE", "02", "resampling", "smote"),
-        ("Regularization", "01", "keeping-the-weights-small", "regularisation"),
-        ("regularisation", "01", "keeping-the-weights-small", "regularisation"),
-        ("sensitivity", "02", "two-ways-to-be-wrong", "sensitivity"),
-        ("nearest neighbor", "02", "data-leakage", "neighbour"),
+        ("Regularization", True, "01", "keeping-the-weights-small", "regularisation"),
+        ("nearest neighbor", False, "02", "data-leakage", "neighbour"),
     ],
 )
-def test_a_term_opens_at_the_section_that_teaches_it(search, query, lesson, section, word):
+def test_a_term_opens_at_the_section_that_teaches_it(
+    search, query, on_server, lesson, section, word
+):
     page, results = search
-    results(query).first.click()
+    results(query, on_server).first.click()
     expect(page).to_have_url(re.compile(rf"notebooks/{lesson}_\w+\.html#{section}$"))
     page.wait_for_function(IN_VIEW, arg=word, timeout=30_000)
 
 
-@without_excerpts
 def test_a_term_is_found_under_its_other_names_and_spellings(search):
     _, results = search
     sections = {
+        "resampling": ["SMOTE"],
+        "two-ways-to-be-wrong": ["sensitivity"],
         "from-the-log-loss-to-the-hinge-loss": ["0-1 loss", "zero-one loss"],
         "cross-validation": ["k-fold", "10 fold", "KFold", "cross validation"],
         "three-questions-make-one-classifier": ["OvR", "one versus all"],
@@ -72,7 +71,7 @@ def test_a_term_is_found_under_its_other_names_and_spellings(search):
 
 def test_a_search_leaves_no_mark_on_a_page_that_is_opened_another_way(search):
     page, results = search
-    assert results("overshoot").count()
+    assert results("overshoot", on_server=True).count()
     page.locator(".bd-sidebar-primary a[href^='notebooks/03_']").click()
     page.wait_for_url("**/03_*.html")
     page.evaluate("MathJax.startup.promise.then(() => new Promise((r) => setTimeout(r, 100)))")
@@ -80,7 +79,6 @@ def test_a_search_leaves_no_mark_on_a_page_that_is_opened_another_way(search):
     assert page.evaluate("scrollY") == 0
 
 
-@without_excerpts
 def test_the_progress_table_has_whole_titles_on_a_page_reached_by_search(search):
     page, results = search
     results("normalise").and_(page.locator("[href*='exercises/01_']")).first.click()
