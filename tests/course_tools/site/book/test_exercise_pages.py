@@ -101,12 +101,6 @@ def test_a_page_judges_as_the_notebook_does(visit, lesson):
         assert list(map(plain, feedback)) == list(map(plain, expected)), (answer.name, value)
 
 
-def test_what_cannot_be_read_is_not_called_wrong_and_stays_text(visit):
-    page = visit(1)
-    expect(enter(page, "ten_classes", " ")).to_contain_text("Type an answer first")
-    expect(enter(page, "ten_classes", "<b>9</b>")).to_contain_text("Not understood. “<” was")
-
-
 def test_a_question_is_answered_by_keyboard_and_help_unfolds_in_steps(visit, built):
     page = visit(1, built.as_uri())
     group = page.get_by_role("radiogroup", name="What did you gain by it?")
@@ -180,8 +174,10 @@ def test_what_was_stored_is_judged_again_and_may_be_damaged(visit):
     assert page.locator(".course-answer :checked").count() == 0
 
 
-def test_a_second_tab_follows_the_first(visit):
+def test_what_cannot_be_read_stays_text_and_a_second_tab_follows_the_first(visit):
     page = visit(1)
+    expect(enter(page, "ten_classes", " ")).to_contain_text("Type an answer first")
+    expect(enter(page, "ten_classes", "<b>9</b>")).to_contain_text("Not understood. “<” was")
     other = page.context.new_page()
     other.goto(page.url)
     enter(page, "ten_classes", "9")
