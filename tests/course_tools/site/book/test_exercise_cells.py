@@ -54,7 +54,7 @@ def test_a_page_keeps_its_pictures_and_loses_what_needs_a_kernel(lesson):
     copy = read("exercises", lesson)
     page = on_page(copy)
     assert pictures(page) == pictures(copy)
-    assert page == on_page(copy), "a page that differs at each build is never reused"
+    assert page == on_page(copy), "the same notebook gives the same page"
     assert re.findall(LEFTOVERS, str(page.cells)) == []
     assert "- **(a)** " not in text_of(page), "a list of options did not become radio buttons"
 
