@@ -102,6 +102,11 @@ def test_the_report_names_unmarked_answers_and_who_gets_no_mark(send, system):
     assert f"{why}: {system.ids[2]} (Sam Test); {system.ids[3]} (Sam Test)" in said
 
 
+def test_half_a_hundredth_rounds_in_the_students_favour(folder, send):
+    mark(folder, "4001", 0.01)  # 3.01 of 8 is 7.525 of 20
+    assert send(CANVAS)[0][0] == "7.53"
+
+
 def test_marks_older_than_the_work_are_held_back(folder, tmp_path, send):
     files = CANVAS.files(0, notebook(folder, "x + x"), 6)
     files |= CANVAS.files(2, notebook(folder)) | CANVAS.files(4, notebook(folder))
