@@ -26,10 +26,10 @@ PROJECT = [
     "constraints.txt",
 ]
 _WEB_FOLDERS = [
-    *("helpers/live/course-live", "helpers/own_data", "helpers/playground"),
-    *("course_tools/site/live/course-lite", "course_tools/site/slides/static"),
-    *("course_tools/site/book/static", "course_tools/site/book/static/playground"),
-]
+    "helpers/live/course-live", "helpers/own_data", "helpers/playground",
+    "course_tools/site/live/course-lite", "course_tools/site/slides/static",
+    "course_tools/site/book/static", "course_tools/site/book/static/playground",
+]  # fmt: skip
 # Code that no module imports or names.
 _UNNAMED_CODE = [
     *(f"{folder}/{kind}" for folder in _WEB_FOLDERS for kind in ("*.js", "*.css", "package.json")),

@@ -31,8 +31,8 @@ class Section:
 
     @property
     def lesson(self) -> str:
-        number = re.match(r"0(\d)_", self.notebook)
-        return f"Lesson {number[1]}" if number else self.notebook
+        number = re.match(r"(\d\d)_", self.notebook)
+        return f"Lesson {int(number[1])}" if number else self.notebook
 
     def __str__(self) -> str:
         return f"{self.lesson}: {self.heading}" if self.heading else self.lesson

@@ -18,18 +18,18 @@ def notebook(text, **metadata):
 
 
 _PLAIN = [
-    *("gradebook.csv", "notes.md", "data/gradebook.csv", "data/2026/marks.csv"),
-    *("docs/marks.md", "docs/scan.png", "docs/exam.pdf", "notebooks/uploaded.csv"),
-    *("helpers/marks.py", "helpers/marks.json", "helpers/notes.md", "helpers/plots/exam.py"),
-    *("course_tools/marks.toml", "course_tools/exercises/exam.py", "course_tools/site/exam.html"),
-    *("course_tools/site/book/static/marks.csv", "course_tools/site/slides/static/marks.csv"),
+    "gradebook.csv", "notes.md", "data/gradebook.csv", "data/2026/marks.csv",
+    "docs/marks.md", "docs/scan.png", "docs/exam.pdf", "notebooks/uploaded.csv",
+    "helpers/marks.py", "helpers/marks.json", "helpers/notes.md", "helpers/plots/exam.py",
+    "course_tools/marks.toml", "course_tools/exercises/exam.py", "course_tools/site/exam.html",
+    "course_tools/site/book/static/marks.csv", "course_tools/site/slides/static/marks.csv",
     "course_tools/site/live/course-lite/marks.csv",
-]
+]  # fmt: skip
 _NOTEBOOKS = [
-    *("Untitled", "01_one_vs_rest-Copy1", "01_one_vs_rest (mine)", "deeper/Untitled"),
-    *("deeper/03_draft", "exercises/01_one_vs_rest-Copy1", "exercises/11_exam"),
-    *("solutions/11_exam", ".ipynb_checkpoints/01_one_vs_rest-checkpoint"),
-]
+    "Untitled", "01_one_vs_rest-Copy1", "01_one_vs_rest (mine)", "deeper/Untitled",
+    "deeper/03_draft", "exercises/01_one_vs_rest-Copy1", "exercises/11_exam",
+    "solutions/11_exam", ".ipynb_checkpoints/01_one_vs_rest-checkpoint",
+]  # fmt: skip
 _CLASS = ["nbgrader_config.py", "gradebook.csv", "class.html", "feedback/ada/feedback.html"]
 _MASTER = notebook(f"### BEGIN SOLUTION\n{SECRET}\n### END SOLUTION")
 STRAYS = {

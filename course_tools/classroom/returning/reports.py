@@ -13,13 +13,13 @@ from course_tools.classroom.grading.submissions import Submission
 from course_tools.classroom.returning.exercise_results import ExerciseResult
 
 _GRADES_COLUMNS = [
-    *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
-    *("raw_score", "late_submission_penalty", "score", "max_score"),
-]
+    "assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email",
+    "raw_score", "late_submission_penalty", "score", "max_score",
+]  # fmt: skip
 _EXERCISES_COLUMNS = [
-    *("assignment", "notebook", "exercise", "title", "student_id", "last_name", "first_name"),
-    *("outcome", "score", "max_score", "mistake", "teach_again"),
-]
+    "assignment", "notebook", "exercise", "title", "student_id", "last_name", "first_name",
+    "outcome", "score", "max_score", "mistake", "teach_again",
+]  # fmt: skip
 _NOTHING = "Nothing to report."
 
 

@@ -31,9 +31,9 @@ class Blackboard(LMS):
     id_pattern = r"(\S+)"
     no_mark = ("", "-")
     identity_titles = (
-        *("Last Name", "First Name", "Username", "Student ID"),
-        *("Last Access", "Availability", "Child Course ID"),
-    )
+        "Last Name", "First Name", "Username", "Student ID",
+        "Last Access", "Availability", "Child Course ID",
+    )  # fmt: skip
     how_to_upload = (
         "In Blackboard, give {marks} to Upload Gradebook (Ultra) or Work Offline > Upload."
     )

@@ -22,9 +22,9 @@ class Canvas(LMS):
     id_pattern = "([0-9]+)"
     takes_marks_back = True
     identity_titles = (
-        *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
-        *("Integration ID", "Root Account", "Section"),
-    )
+        "Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID",
+        "Integration ID", "Root Account", "Section",
+    )  # fmt: skip
     how_to_upload = "In Canvas, give {marks} to Grades > Import."
     how_to_return = (
         "Give {feedback} to the assignment's Re-Upload Submissions. Canvas gives a page the name "

@@ -17,9 +17,9 @@ FOLDER = "slides"
 _FONT = "dist/theme/fonts/source-sans-pro"
 _FACES = ("regular", "italic", "semibold", "semibolditalic")
 _REVEAL = [
-    *("LICENSE", "dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", f"{_FONT}/LICENSE"),
+    "LICENSE", "dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", f"{_FONT}/LICENSE",
     *(f"{_FONT}/source-sans-pro-{face}.woff" for face in _FACES),
-]
+]  # fmt: skip
 
 
 def read_decks(notebooks: dict[str, NotebookNode]) -> list[Deck]:

@@ -16,27 +16,27 @@ FRACTION = re.compile(r"-?\d*[.,]\d+")
 
 # The words of a column's name. "patient no" is an identifier, but "patient age" and "ward id" not.
 PEOPLE = {
-    *("patient", "participant", "person", "respondent", "individual", "volunteer", "speaker"),
-    *("writer", "donor", "proband", "paciente", "paziente", "患者", "病人", "受试者"),
-}
+    "patient", "participant", "person", "respondent", "individual", "volunteer", "speaker",
+    "writer", "donor", "proband", "paciente", "paziente", "患者", "病人", "受试者",
+}  # fmt: skip
 INDIVIDUALS = PEOPLE | {  # these can also head a kind, as in subject: maths
-    *("subject", "subj", "user", "customer", "client", "student", "pupil", "employee", "member"),
-    *("player", "author", "child", "animal", "bird", "mouse", "rat", "cow", "chick", "plant"),
-    *("tree", "specimen", "sample", "case", "device", "account", "name"),
-}
+    "subject", "subj", "user", "customer", "client", "student", "pupil", "employee", "member",
+    "player", "author", "child", "animal", "bird", "mouse", "rat", "cow", "chick", "plant",
+    "tree", "specimen", "sample", "case", "device", "account", "name",
+}  # fmt: skip
 HOMES = {"family", "household"}  # alone, these head a size
 IDENTIFIERS = {"id", "identifier", "uuid", "guid", "uid", "pid", "mrn", "ssn", "eid", "usubjid"}
 NUMBERINGS = {"no", "nr", "nbr", "num", "number", "code", "key", "ref", "name", "编号"}
 FEATURES = {
-    *("ward", "year", "month", "week", "day", "hour", "date", "time", "season", "age", "sex"),
-    *("postcode", "postal", "zip", "zipcode", "region", "area", "district", "county", "state"),
-    *("city", "town", "country", "department", "type", "category", "class", "status", "level"),
-    *("gender", "race", "grade", "source", "has"),
-}
+    "ward", "year", "month", "week", "day", "hour", "date", "time", "season", "age", "sex",
+    "postcode", "postal", "zip", "zipcode", "region", "area", "district", "county", "state",
+    "city", "town", "country", "department", "type", "category", "class", "status", "level",
+    "gender", "race", "grade", "source", "has",
+}  # fmt: skip
 PLACES = {  # where a table has only a few of these, new rows will come from the same ones
-    *("store", "shop", "branch", "site", "centre", "center", "hospital", "clinic", "school"),
-    *("station", "location", "room", "group"),
-}
+    "store", "shop", "branch", "site", "centre", "center", "hospital", "clinic", "school",
+    "station", "location", "room", "group",
+}  # fmt: skip
 JOINED = re.compile(rf"\b({'|'.join(INDIVIDUALS | HOMES)}|pat|record)(id|{'|'.join(NUMBERINGS)})\b")
 
 

@@ -20,12 +20,12 @@ _LARGEST_FILE = 2**30
 _REFUSED = ["connect", "truncate", "mknod", "mknodat", "keyctl", "add_key", "request_key"]
 # These do nothing and report success, as ordinary code such as `shutil.copy` makes them.
 _IGNORED = [
-    *("chmod", "fchmod", "fchmodat", "chown", "fchown", "lchown", "fchownat"),
-    *("utime", "utimes", "futimesat", "utimensat"),
-    *("setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr"),
-    *(452, 463, 466),  # fchmodat2, setxattrat and removexattrat, which an older libseccomp lacks
-    *("setsid", "setpgid"),  # Whatever stays in the kernel's process group is killed with it.
-]
+    "chmod", "fchmod", "fchmodat", "chown", "fchown", "lchown", "fchownat",
+    "utime", "utimes", "futimesat", "utimensat",
+    "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr",
+    452, 463, 466,  # fchmodat2, setxattrat and removexattrat, which an older libseccomp lacks
+    "setsid", "setpgid",  # Whatever stays in the kernel's process group is killed with it.
+]  # fmt: skip
 
 
 def confine(read: list[str], write: list[str]) -> None:

@@ -21,12 +21,12 @@ _LAUNCHER = Path(__file__).with_name("confined_kernel.py")
 _COURSE = [PACKAGES / "helpers", PACKAGES / "course_tools"]
 # Not all of /usr: a clone may lie in /usr/src, and nbgrader's exchange is in /usr/local/share.
 _SYSTEM = [
-    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
-    *("/usr/share/fonts", "/usr/local/share/fonts", "/usr/share/zoneinfo"),
-    *("/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types"),
-    *("/dev/urandom", "/dev/random", "/dev/zero", "/proc/cpuinfo", "/sys/devices/system/cpu"),
-    *("/System/Library", "/Library/Fonts", "/opt/homebrew/Cellar", "/usr/local/Cellar"),
-]
+    "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib",
+    "/usr/share/fonts", "/usr/local/share/fonts", "/usr/share/zoneinfo",
+    "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types",
+    "/dev/urandom", "/dev/random", "/dev/zero", "/proc/cpuinfo", "/sys/devices/system/cpu",
+    "/System/Library", "/Library/Fonts", "/opt/homebrew/Cellar", "/usr/local/Cellar",
+]  # fmt: skip
 _INHERITED = ("LD_LIBRARY_PATH", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _WAYS_OUT = (
     "The sandbox needs Linux 5.13 or later with Landlock, or macOS. On Windows, grade in WSL 2. "
@@ -127,10 +127,10 @@ def _private(class_folder: Path) -> set[Path]:
     """These stay closed, even inside a folder that is open. What is named inside them is open."""
     sites = [*_libraries(), *map(Path, site.getsitepackages([sys.base_prefix]))]
     paths = [
-        *(class_folder, class_folder / "source", class_folder / "submitted"),
-        *(Path.home(), Path(gettempdir()), ROOT, own_files.path("data")),
+        class_folder, class_folder / "source", class_folder / "submitted",
+        Path.home(), Path(gettempdir()), ROOT, own_files.path("data"),
         *(folder / "course_tools" / "course" for folder in sites),  # an installed ROOT
-    ]
+    ]  # fmt: skip
     return {path.resolve() for path in paths if path.exists()}
 
 
