@@ -33,6 +33,9 @@ export async function showWhatWasAsked(app, notebooks, asked) {
   if (onPhone) closeOtherNotebooks(notebooks, panel);
 
   await panel.revealed;
+  // A notebook that was not yet laid out could not take the focus, and the menus would then act on
+  // no notebook until a click.
+  if (app.shell.currentWidget !== panel) app.shell.activateById(panel.id);
   const id = new URLSearchParams(asked.hash.slice(1)).get("cell-id");
   const cell = panel.content.widgets.find((cell) => cell.model.id === id);
   if (cell) holdInView(panel.content, cell);
