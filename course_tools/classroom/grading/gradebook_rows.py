@@ -65,7 +65,8 @@ def register(db: Session, sources: list[Source], students: Iterable[str]) -> Non
     )
     for source in sources:
         _register_cells(db, notebooks[source.name], source)
-    for student in set(students) - {entry.student_id for entry in assignment.submissions}:
+    entered = {entry.student_id for entry in assignment.submissions}
+    for student in sorted(set(students) - entered):
         _find_or_add(db, api.Student, id=student)
         _find_or_add(db, api.SubmittedAssignment, assignment_id=assignment.id, student_id=student)
     ids = [notebook.id for notebook in notebooks.values()]
