@@ -12,7 +12,7 @@ from course_tools.errors import CourseError, is_full_disk
 from course_tools.locations import IN_CHECKOUT, ROOT
 
 _EXTRAS = {
-    "teach": ("nbgrader", "filelock", "latex2mathml", "tqdm"),
+    "teach": ("nbgrader", "filelock", "latex2mathml", "mdit_py_plugins", "tqdm"),
     "site": ("myst_nb", "sphinx_book_theme", "jupyterlite_core", "jupyterlite_pyodide_kernel"),
 }
 
