@@ -1,6 +1,7 @@
 """The course's real data sets, and made-up points. `data/README.md` credits the real ones."""
 
 import csv
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 _SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 _MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
+_BLOOD_TESTS = ("TSH", "T3", "TT4", "T4U", "FTI")
 _GLASS_NAMES = ("float window", "plain window", "car window", "container", "tableware", "headlamp")
 _GLASS_TYPES = dict(zip((1, 2, 3, 5, 6, 7), _GLASS_NAMES))  # the data has no row of type 4
 
@@ -52,6 +54,25 @@ def glass() -> tuple[Array, Array]:
 def abalone() -> tuple[Array, Array]:
     """Three lengths and four weights, and the number of rings in the shell (a measure of age)."""
     return _numbers("abalone.csv", range(1, 9))
+
+
+def thyroid(features: Sequence[str] = ("TSH", "T3")) -> tuple[Array, Array]:
+    """The results of these blood tests, and 1 for a hypothyroid patient or 0 for any other.
+
+    A record that the file repeats counts once. A patient who lacks one of the tests is left out.
+    """
+    if not features or not set(features) <= set(_BLOOD_TESTS):
+        raise ValueError(f"Give a list of names from {_BLOOD_TESTS}, not {features!r}.")
+    lines = dict.fromkeys(path("thyroid.csv").read_text(encoding="utf-8").splitlines())
+    patients = [row for row in csv.DictReader(lines) if all(row[name] for name in features)]
+    X = np.array([[float(patient[name]) for name in features] for patient in patients])
+    return X, np.array([int(patient["diagnosis"] == "hypothyroid") for patient in patients])
+
+
+def novel() -> str:
+    """*Pride and Prejudice* in small letters, with one space for each run of other characters."""
+    text = path("pride_and_prejudice.txt").read_text(encoding="utf-8")
+    return re.sub("[^a-z]+", " ", text.lower())
 
 
 def letters() -> tuple[Array, Array]:
