@@ -35,6 +35,7 @@ _UNNAMED_CODE = [
     *(f"{folder}/{kind}" for folder in _WEB_FOLDERS for kind in ("*.js", "*.css", "package.json")),
     "helpers/simd/product.wat",
     "helpers/sliders/lesson[0-9].py",
+    "helpers/sliders/lesson[0-9][0-9].py",
     "course_tools/exercises/lesson[0-9].py",
     "course_tools/exercises/lesson[0-9][0-9].py",
     "course_tools/classroom/returning/templates/*.html",

@@ -20,6 +20,11 @@ from course_tools.exercises.judging.verdict import NotTried, Wrong
 # The same inputs every time: a verdict never changes unless the answer does.
 _SEED = 0
 _NEAR = 1e-3  # A function that is off by less has probably rounded something.
+_EXACT = 1e-13  # Two ways to write one formula agree this well, and a finite difference does not.
+_ESTIMATED = (
+    "is close, but off in the later decimals, as a numerical derivative is. The task is to derive "
+    "the formula: use no small step, round nothing, and add no epsilon."
+)
 
 OTHER_ORDER = "It has the right numbers, in the wrong order."
 
@@ -113,7 +118,8 @@ class Function:
     """A function that must agree with `right` on every tuple of arguments from `cases(rng)`.
 
     A mistake is a function that behaves as the wrong answer does. `planted` is the bug that the
-    exercise hands out, and `forbidden` names the ready-made models that it may not fit.
+    exercise hands out, and `forbidden` names the ready-made models that it may not fit. A
+    `derivative` must be a formula, and not an estimate from nearby values.
     """
 
     name: str
@@ -122,10 +128,11 @@ class Function:
     planted: Callable[..., Any] | None = None
     forbidden: Sequence[str] = ()
     tolerance: float = 1e-6
+    derivative: bool = False
     right: Any = None
 
     def judge(self, value: Any) -> str:
-        call = guarded(self.name, value, self.forbidden)
+        call = guarded(self.name, value, self.forbidden, real_only=self.derivative)
         cases = list(self.cases(np.random.default_rng(_SEED)))
         try:
             results = [call(*case) for case in cases]
@@ -145,6 +152,8 @@ class Function:
             return None
 
         if (found := first_fault(self.right)) is None:
+            if self.derivative and first_fault(self.right, _EXACT):
+                raise Wrong(f"`{self.name}` {_ESTIMATED}")
             return ""
         fault, example = found
         if self.planted and first_fault(self.planted) is None:
@@ -153,6 +162,8 @@ class Function:
             if not isinstance(wrong, Raises) and first_fault(wrong) is None:
                 raise Wrong(message, example)
         if first_fault(self.right, _NEAR) is None:
+            if self.derivative:
+                raise Wrong(f"`{self.name}` {_ESTIMATED}", example)
             advice = "Do not round the result, or a constant, and add no epsilon."
             raise Wrong(f"`{self.name}` is close, but off in the later decimals. {advice}", example)
         raise Wrong(f"Look at what `{self.name}` returns for the input below. {fault}", example)
@@ -181,4 +192,18 @@ class Property:
 
     def judge(self, value: Any) -> str:
         self.test(guarded(self.name, value), np.random.default_rng(_SEED))
+        return ""
+
+
+@dataclass(frozen=True)
+class InScikitLearn(Property):
+    """A function that must let scikit-learn do its work.
+
+    A browser downloads scikit-learn only when a cell imports it, so `test` and `mistakes` import
+    it inside their bodies, and `test` only once it has called the function.
+    """
+
+    def judge(self, value: Any) -> str:
+        call = guarded(self.name, value, in_scikit_learn=True)
+        self.test(call, np.random.default_rng(_SEED))
         return ""

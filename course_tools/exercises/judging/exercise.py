@@ -48,6 +48,9 @@ class Exercise:
 
     def __post_init__(self) -> None:
         self.solution = cleandoc(self.solution)
+        # A solution in scikit-learn is never run here, so the checks load without that library.
+        if not any(hasattr(answer, "right") for answer in self.answers):
+            return
         solved = {"np": np, "datasets": datasets, "metrics": metrics, "splits": splits}
         solved |= {name: getattr(helpers, name) for name in helpers.__all__}
         exec(compile(self.code, f"<the solution of {self.id}>", "exec"), solved)

@@ -2,17 +2,16 @@
 
 import inspect
 import re
-import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
-from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from course_tools.exercises.judging.verdict import NotRight, NotTried, Wrong
+from course_tools.exercises.judging.watching import watching
 
 # NumPy's errors whose own words do not lead to the cure, by a pattern in the line and the error.
 _ADVICE = {
@@ -35,15 +34,25 @@ class Raised(Wrong):
         super().__init__(" ".join([f"`{name}` raised an exception.", *advice]), detail)
 
 
-def guarded(name: str, function: Any, forbidden: Sequence[str] = ()) -> Callable[..., Any]:
-    """`function`, called on copies of its arguments and raising only a verdict."""
+def guarded(
+    name: str,
+    function: Any,
+    forbidden: Sequence[str] = (),
+    real_only: bool = False,
+    in_scikit_learn: bool = False,
+) -> Callable[..., Any]:
+    """`function`, called on copies of its arguments and raising only a verdict.
+
+    It may not fit the `forbidden` models. With `real_only` it may not use complex numbers, and
+    with `in_scikit_learn` it must use that library.
+    """
     if not callable(function):
         raise Wrong(f"`{name}` should be a function.")
 
     def call(*arguments: Any) -> Any:
         copies = deepcopy(arguments)
         try:
-            with _fits_of(forbidden) as fitted:
+            with watching(bool(forbidden) or real_only or in_scikit_learn) as used:
                 result = function(*copies)
         except NotRight:  # from a function that the check handed to the learner's
             raise
@@ -51,10 +60,20 @@ def guarded(name: str, function: Any, forbidden: Sequence[str] = ()) -> Callable
             raise NotTried(f"Write the body of `{name}`, and remove its `raise` line.") from None
         except (Exception, SystemExit) as error:
             raise Raised(name, error) from None
-        if fitted:
+        if fitted := [model for model in used.models if model in forbidden]:
             raise Wrong(f"`{name}` lets `{fitted[0]}` do the work. The task is to do without it.")
         if result is Ellipsis:
             raise NotTried(f"`{name}` still returns `...`.")
+        if real_only and used.complex_numbers:
+            raise Wrong(
+                f"`{name}` takes a complex step, which gives a numerical derivative. The task is "
+                "to derive the formula."
+            )
+        if in_scikit_learn and not used.scikit_learn:
+            raise Wrong(
+                f"`{name}` makes no use of scikit-learn. Import its classes from `sklearn`, as "
+                "those of `helpers` have some of the same names."
+            )
         for position, (before, after) in enumerate(zip(arguments, copies)):
             if _changed(before, after):
                 raise Wrong(
@@ -67,28 +86,6 @@ def guarded(name: str, function: Any, forbidden: Sequence[str] = ()) -> Callable
         return result
 
     return call
-
-
-@contextmanager
-def _fits_of(models: Sequence[str]) -> Iterator[list[str]]:
-    """Collects which of the libraries' `models` are fitted, under whatever alias."""
-    fitted: list[str] = []
-
-    def watch(frame: FrameType, event: str, _: Any) -> None:
-        if event == "call" and frame.f_code.co_name == "fit":
-            model = type(frame.f_locals.get("self"))
-            if model.__name__ in models and model.__module__.startswith(("helpers.", "sklearn.")):
-                fitted.append(model.__name__)
-
-    if not models:
-        yield fitted
-        return
-    previous = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        yield fitted
-    finally:
-        sys.setprofile(previous)
 
 
 def parameter_name(function: Callable[..., Any], position: int) -> str:
