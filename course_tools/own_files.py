@@ -64,7 +64,7 @@ def read(names: Iterable[str]) -> dict[str, bytes]:
 
 def public() -> list[str]:
     """Everything but the masters."""
-    return [*PROJECT, *notebooks(), *documents(), *data(), *code()]
+    return [*PROJECT, *notebooks(), *decks().values(), *documents(), *data(), *code()]
 
 
 def notebooks() -> list[str]:
@@ -91,6 +91,12 @@ def deeper() -> list[str]:
 def exercises() -> list[str]:
     """The student copies."""
     return [name for name in _sets("exercises") if not has_region(_text(name))]
+
+
+def decks() -> dict[str, str]:
+    """By its lesson, whose name a deck has."""
+    names = {lesson: f"slides/{Path(lesson).stem}.md" for lesson in lessons()}
+    return {lesson: name for lesson, name in names.items() if path(name).is_file()}
 
 
 def masters() -> list[str]:
@@ -120,7 +126,7 @@ def code() -> list[str]:
 def left_out() -> list[str]:
     """What an author may have meant to publish."""
     found = [f"data/{file.name}" for file in path("data").glob("[!._]*")]
-    for pattern in ("docs/*.md", "notebooks/*.ipynb", "notebooks/deeper/*.ipynb"):
+    for pattern in ("docs/*.md", "slides/*.md", "notebooks/*.ipynb", "notebooks/deeper/*.ipynb"):
         found += _glob(pattern)
     found += _glob("notebooks/exercises/*.ipynb")
     return sorted(set(found) - set(public()))

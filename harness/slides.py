@@ -10,10 +10,10 @@ _FAULTS = """([smallestText, smallestScale]) => {
   const faults = new Set();
   const words = (node) => `"${(node.textContent.trim() || `${node.classList}`).slice(0, 40)}"`;
   function measure() {
-    for (const node of sheet.querySelectorAll("h1, h2, .opening > p, .block, .block *")) {
+    for (const node of sheet.querySelectorAll("h1, h2, .block, .block *")) {
       if (node.closest("svg *, mjx-assistive-mml, .pg-voice") || !node.checkVisibility()) continue;
       const box = node.getBoundingClientRect();
-      const room = (node.closest(".column") ?? sheet).getBoundingClientRect();
+      const room = (node.closest(".body") ?? sheet).getBoundingClientRect();
       const over = Math.max(
         room.left - box.left, box.right - room.right, room.top - box.top, box.bottom - room.bottom,
         node.matches(CLIPPING) ? node.scrollWidth - node.clientWidth : 0,

@@ -35,8 +35,8 @@ def site(folder: Path, pyodide: Path | None = None) -> None:
         contents.write(built, npm.mathjax() | slides.shared_files(decks))
         panels = drawing.draw(notebooks, built)
         for deck in decks:
-            slides.write(deck, panels[deck.name], built, pyodide)
-        deck_pages = {deck.name: slides.path_in_site(deck) for deck in decks}
+            slides.write(deck, panels[deck.lesson], built, pyodide)
+        deck_pages = {deck.lesson: slides.path_in_site(deck) for deck in decks}
         sphinx_build.build(Path(scratch, "book"), built, notebooks, panels, deck_pages, pyodide)
         sizes = [f"The book takes {_megabytes(built):.1f} MB"]
         if pyodide:

@@ -1,4 +1,4 @@
-"""A deck of slides for each lesson, made from its cells. It shares the book's pictures and code."""
+"""The decks in `slides/`, as pages for reveal.js. They share the book's pictures and code."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,8 +9,8 @@ from course_tools import own_files
 from course_tools.site import contents, npm
 from course_tools.site.book.panels import DrawnPanel
 from course_tools.site.slides import page
-from course_tools.site.slides.blocks import Blocks
-from course_tools.site.slides.deck import Deck, has_slides, read
+from course_tools.site.slides.deck import Deck, read
+from course_tools.site.slides.embeds import Pictures
 
 FOLDER = "slides"
 # With a font of its own, a slide breaks its lines in the same places on every computer.
@@ -23,8 +23,11 @@ _REVEAL = [
 
 
 def read_decks(notebooks: dict[str, NotebookNode]) -> list[Deck]:
-    lessons = {name: notebooks[name] for name in own_files.lessons()}
-    return [read(lesson, name) for name, lesson in lessons.items() if has_slides(lesson)]
+    decks = []
+    for lesson, name in own_files.decks().items():
+        text = own_files.path(name).read_text(encoding="utf-8-sig")
+        decks.append(read(name, text, lesson, notebooks[lesson]))
+    return decks
 
 
 def shared_files(decks: Sequence[Deck]) -> dict[str, bytes]:
@@ -37,9 +40,9 @@ def shared_files(decks: Sequence[Deck]) -> dict[str, bytes]:
 
 
 def write(deck: Deck, drawn: Sequence[DrawnPanel], site: Path, carried: Path | None) -> None:
-    html = page.deck_page(deck, Blocks(drawn, site, carried))
+    html = page.deck_page(deck, Pictures(drawn, site, carried))
     contents.write(site, {path_in_site(deck): html.encode()})
 
 
 def path_in_site(deck: Deck) -> str:
-    return f"{FOLDER}/{page.file_name(deck.name)}"
+    return f"{FOLDER}/{page.file_name(deck.lesson)}"

@@ -5,12 +5,26 @@
     "is-formula": (block) => block.querySelector("[data-mml-node=mtable]")?.querySelectorAll(":scope > g") ?? [],
     "is-table": (block) => block.querySelectorAll("tbody tr"),
     "is-list": (block) => block.querySelectorAll("li"),
-    "is-printed": (block) => block.querySelectorAll(".row"),
+    "is-listing": (block) => block.querySelectorAll(".row"),
   };
+
+  // reveal.js's own notation, as in <!-- .element: class="fragment" -->.
+  function applyComments() {
+    const comments = document.createNodeIterator(document.querySelector(".slides"), NodeFilter.SHOW_COMMENT);
+    for (let comment; (comment = comments.nextNode()); ) {
+      const [, kind, attributes] = comment.data.match(/^\s*\.(slide|element):?(.*)/s) ?? [];
+      if (!kind) continue;
+      const element = comment.parentElement.closest("li, h2, .block") ?? comment.previousElementSibling;
+      const target = kind === "slide" ? comment.parentElement.closest("section") : element;
+      for (const [, name, value] of attributes.matchAll(/([\w-]+)="([^"]*)"/g)) {
+        target?.setAttribute(name, name === "class" ? `${target.className} ${value}` : value);
+      }
+    }
+  }
 
   function markSteps() {
     for (const [kind, rowsOf] of Object.entries(ROWS)) {
-      for (const block of document.querySelectorAll(`.in-steps.${kind}`)) {
+      for (const block of document.querySelectorAll(`.steps.${kind}`)) {
         [...rowsOf(block)].slice(1).forEach((row) => row.classList.add("fragment"));
       }
     }
@@ -31,10 +45,11 @@
     await MathJax.startup.defaultPageReady();
     // The speaker view lacks the styles that hide the copy for screen readers.
     document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
+    applyComments();
     // A handout is read before the votes are taken.
     const asked = new URLSearchParams(location.search);
     if (asked.has("print-pdf") && !asked.has("showNotes") && !asked.has("answers")) {
-      document.querySelectorAll("section:has(> .answer)").forEach((slide) => slide.remove());
+      document.querySelectorAll(".answer").forEach((answer) => answer.remove());
     }
     markSteps();
     for (const moving of document.querySelectorAll(".course-controls, .course-playground")) {

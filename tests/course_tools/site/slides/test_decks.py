@@ -1,178 +1,94 @@
-"""The selectors, the metadata, and every lesson's deck. No browser."""
+"""Reading a deck's Markdown, and the shape of every lesson's deck. No browser."""
 
-import nbformat
+import re
+
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from course_tools import own_files
-from course_tools.authoring.refresh import refresh
 from course_tools.errors import CourseError
 from course_tools.site import contents, slides
-from course_tools.site.slides import page, selecting
-from course_tools.site.slides.blocks import Blocks
-from course_tools.site.slides.deck import has_slides, read
-from course_tools.site.slides.pieces import pieces
-
-TEXT = r"""# 1. Birds
-
-**Which bird?**
-
-## Scores
-
-We call this the **raw score of a bird**, $z = 0.5 x$. It can be 2.5, or less. Is it large?
-See [lesson 2](two.ipynb), which says that a < b & <b>so on</b>.
-
-Its slope is
-
-$$
-\begin{aligned}
-s &= \begin{pmatrix} 1 \\ 2 \end{pmatrix} \\
-&= a + b \\
-&= c .
-\end{aligned}
-$$
-
-| Bird | Mass |
-|---|---|
-| Adelie | 3 |
-| Chinstrap | 4 |
-| Gentoo | 5 |
-
-1. Weigh it.
-2. Name it.
-
-<details>
-<summary>What you should see</summary>
-
-A heavy bird. A light bird.
-
-</details>
-"""
-CODE = "def weigh(bird):\n    mass = bird.mass\n    return mass"
-LESSON = "notebooks/01_one_vs_rest.ipynb"
+from course_tools.site.slides.deck import read
+from course_tools.site.slides.embeds import Embed
 
 
-def lesson(*entries, text=TEXT):
-    printed = new_output("stream", text="name  mass\nfirst    3\nlast     5\n")
-    return new_notebook(
-        cells=[
-            new_markdown_cell(text, metadata={"slides": list(entries)}),
-            new_code_cell(CODE, outputs=[printed]),
-            new_markdown_cell("## Second sitting: more\n\nA heavy bird sinks."),
-        ]
-    )
+def picture(**metadata):
+    return new_output("display_data", {"image/png": ""}, metadata=metadata)
 
 
-def selected(selector, text=TEXT, cell=0):
-    return selecting.select(selector, pieces(lesson(text=text)), cell).text
+LESSON = new_notebook(
+    cells=[
+        new_code_cell("First()", id="first", outputs=[picture(course_panel=True)]),
+        new_code_cell("draw()", id="figure", outputs=[picture()]),
+        new_code_cell("Second()", id="second", outputs=[picture(course_panel=True)]),
+        new_code_cell("print(a < b)", id="sum", outputs=[new_output("stream", text="<b>1</b>\n")]),
+    ]
+)
+
+
+def deck(text):
+    return read("slides/01_birds.md", text, "notebooks/01_birds.ipynb", LESSON)
+
+
+def test_rules_part_the_slides_and_notes_end_each():
+    birds = deck("# Birds\nWhich?\n---\n## Two\n\n|a|\n|---|\n|1|\n\nNote: Ask.\n\nNote: Wait.\n")
+    first, second = birds.slides
+    assert birds.title == "Birds" and first.notes == "" and "Which?" in first.parts[1]
+    assert "<td>1</td>" in second.parts[1] and second.notes == "Ask.\n\nNote: Wait."
+
+
+def test_markdown_leaves_a_formula_alone():
+    [slide] = deck("So $a_1 * b_1 < c_2 * d$.\n\n$$\nx \\\\ y\n$$").slides
+    assert r"\(a_1 * b_1 &lt; c_2 * d\)" in slide.parts[0] and r"x \\ y" in slide.parts[1]
+
+
+def test_a_slide_takes_a_cells_panel_code_and_printed_text():
+    text = '![](cell:second "C = 0.1; class ratio = 9:1")\n\n![](code:sum)\n\n![](printed:sum)'
+    panel, code, printed = deck(text).slides[0].parts
+    assert panel.panels_before == 1 and panel.start == {"C": "0.1", "class ratio": "9:1"}
+    assert "&lt;" in code and "print" in code and "&lt;b&gt;1" in printed
 
 
 @pytest.mark.parametrize(
-    ("selector", "expected"),
+    ("text", "words"),
     [
-        ("can be 2.5", "It can be 2.5, or less."),
-        ("this the raw score", "We call this the **raw score of a bird**, $z = 0.5 x$."),
-        ("the raw ... score", "The **raw score**."),
-        ("of a bird ... z = 0", "**Of a bird**, $z = 0.5 x$."),
-        ("... 2.5", "It can be 2.5."),
-        ("or less ...", "Or less."),
-        ("It can ... less && Is it", "It can be 2.5, or less. Is it large?"),
-        ("See lesson ... 2", "See [lesson 2](two.ipynb)."),
-        ("Its slope", "Its slope is"),
-        ("A light", "A light bird."),
-        ("item: Name", "2. Name it."),
-        ("list: Name", "1. Weigh it.\n2. Name it."),
-        ("inline: 0.5", "z = 0.5 x"),
-        ("formula: a + b ...", "\\begin{aligned}\n&= a + b \\end{aligned}"),
-        ("table: Chinstrap ...", "| Bird | Mass |\n|---|---|\n| Chinstrap | 4 |"),
-        ("code: def weigh", CODE),
-        ("code: mass = ... return", "mass = bird.mass\nreturn mass"),
-        ("printed: name && last", "name  mass\nlast     5"),
-        ("printed: def weigh", "name  mass\nfirst    3\nlast     5"),
+        ("![](cell:gone)", 'no code cell "gone". It has: first, figure, second, sum'),
+        ("![](cell:sum)", "shows no picture"),
+        ("![](printed:figure)", "prints nothing"),
+        ("![](photo.png)", "cell:ID, printed:ID or code:ID, not photo.png"),
+        ("See ![](cell:figure)", "a paragraph of its own"),
+        ("- ![](cell:figure)", "a paragraph of its own"),
+        ('![](cell:figure "C = 1")', "has no panel"),
     ],
 )
-def test_what_a_selector_picks(selector, expected):
-    assert selected(selector) == expected
+def test_one_error_names_each_slide_at_fault(text, words):
+    with pytest.raises(CourseError) as error:
+        deck(f"{text}\n\n---\n\nGood\n\n---\n\n{text}")
+    first, third = str(error.value).splitlines()
+    assert first.startswith("slides/01_birds.md, slide 1: ") and words in first
+    assert third.startswith("slides/01_birds.md, slide 3: ")
 
 
-def test_a_matrix_stays_in_one_line_of_its_formula():
-    assert r"1 \\ 2 \end{pmatrix}" in selected("formula: s = ...")
-    assert selected("formula: Its slope is") == selected("formula: a + b = c")
+@pytest.fixture(scope="module")
+def course_decks():
+    notebooks = {name: contents.notebook(name) for name in own_files.lessons()}
+    return {deck.lesson: deck for deck in slides.read_decks(notebooks)}
 
 
-def test_a_selector_follows_the_lesson_through_an_edit():
-    edited = TEXT.replace("We call", "First, hello. We call").replace(
-        "can be 2.5, or less", "*can*\nbe 2.5, or more"
-    )
-    assert selected("can be 2.5", edited) == "It *can* be 2.5, or more."
+@pytest.mark.parametrize("name", own_files.lessons()[1:])
+def test_each_lesson_has_a_deck_that_fills_a_class(course_decks, name):
+    deck = course_decks[name]
+    assert contents.notebook(name).cells[0].source.startswith(f"# {deck.title}\n")
+    assert 26 <= len(deck.slides) <= 34
+    assert sum(int(re.match(r"(\d+) min\. +\S", slide.notes)[1]) for slide in deck.slides) == 90
+    parts = [part for slide in deck.slides for part in slide.parts]
+    assert any(part.output.metadata.get("course_panel") for part in parts if type(part) is Embed)
 
 
-def test_a_slides_own_cell_comes_first():
-    assert selected("A heavy bird", cell=0) == "A heavy bird."
-    assert selected("A heavy bird", cell=2) == "A heavy bird sinks."
-    with pytest.raises(CourseError, match="more than one place.*cell 1.*cell 3"):
-        selected("A heavy bird", cell=1)
-
-
-@pytest.mark.parametrize(
-    ("entry", "message"),
-    [
-        ({"show": ["Long gone"]}, 'no text in the lesson has the words "Long gone"'),
-        ({"show": ["figure: weigh"]}, "no figure"),
-        ({"show": [""]}, "no text"),
-        ({"show": ["It can ... gone"]}, '"gone" does not follow "It can"'),
-        ({"show": ["A heavy && bird"]}, "more than once"),
-        ({"show": ["table: Bird ... Mass"]}, "mark no row"),
-        ({"show": ["item: Weigh ... it"]}, "whole piece"),
-        ({"show": ["code in steps: weigh"]}, "only these come in steps"),
-        ({"show": ["It can", "|"]}, "empty"),
-        ({"show": "It can"}, "list of selectors"),
-        ({"show": ["It can"], "title": "My own words"}, "a title quotes the lesson"),
-        ({"show": ["It can"], "minutes": "2"}, "a number"),
-        ({"show": ["It can"], "note": "Hello"}, 'no "note"'),
-        ({"show": ["It can"], "start": {"C": 1}}, "has no panel"),
-        ({"show": ["It can"], "vote": "size"}, "no later slide answers"),
-        ({"show": ["It can"], "answers": "size"}, "no earlier slide"),
-        ("It can", "list of slides"),
-    ],
-)
-def test_a_fault_is_named_with_its_place(entry, message):
-    with pytest.raises(CourseError, match=f"mine.ipynb, cell 1, slide 2: .*{message}"):
-        read(lesson({"show": ["Is it"]}, entry), "mine.ipynb")
-
-
-def test_titles_notes_and_minutes_reach_the_page_as_text(tmp_path):
-    first = {"show": ["See lesson"], "minutes": 2, "notes": "<script>"}
-    second = {"show": ["+ It can"], "minutes": 1.5, "title": "Raw score"}
-    html = page.deck_page(read(lesson(first, second), LESSON), Blocks([], tmp_path, None))
-    assert "See lesson 2, which says that a &lt; b &amp; &lt;b&gt;so on" in html
-    assert "<h2>Scores</h2>" in html and "<h2>Raw score</h2>" in html
-    assert "&lt;script&gt;" in html and "Minutes 2–3.5" in html and "0–3.5: Scores" in html
-
-
-def test_only_a_lesson_with_slides_has_a_deck():
-    notebooks = dict.fromkeys(own_files.lessons(), lesson())
-    notebooks[LESSON] = lesson({"show": ["It can"]})
-    decks = slides.read_decks(notebooks)
-    assert [slides.path_in_site(deck) for deck in decks] == ["slides/01_one_vs_rest.html"]
-
-
-def test_refresh_keeps_the_metadata(tmp_path):
-    path, entry = tmp_path / "mine.ipynb", {"show": ["code: weigh"]}
-    notebook = lesson(entry)
-    notebook.cells[1].metadata.slides = [entry]
-    nbformat.write(notebook, path)
-    refresh([path])
-    assert [cell.metadata.slides for cell in nbformat.read(path, 4).cells[:2]] == [[entry]] * 2
-
-
-@pytest.mark.parametrize(
-    "name", [n for n in own_files.lessons() if has_slides(contents.notebook(n))]
-)
-def test_each_sitting_of_a_lesson_fills_a_class(name):
-    """Reading a deck resolves its selectors, and checks that each vote comes before its answer."""
-    for sitting in read(contents.notebook(name), name).sittings:
-        assert 20 <= 1 + len(sitting.slides) <= 32
-        assert sum(slide.minutes for slide in sitting.slides) == 75
-        assert not [slide.place for slide in sitting.slides if not (slide.notes and slide.minutes)]
-        assert any(slide.vote for slide in sitting.slides)
+@pytest.mark.parametrize("name", own_files.lessons()[1:])
+def test_each_vote_shows_its_options_and_holds_back_its_answer(course_decks, name):
+    shown = [str(slide.parts) for slide in course_decks[name].slides]
+    votes = [html for html in shown if re.search(r'\.slide: class="[^"]*vote', html)]
+    assert len(votes) >= 3
+    for html in votes:
+        assert html.count("<li>") >= 2 and 'class="fragment answer"' in html

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -14,7 +14,6 @@ from course_tools.errors import CourseError
 from course_tools.site import contents, slides
 from course_tools.site import npm as packages
 from course_tools.site.book import pictures, playgrounds
-from course_tools.site.slides.deck import has_slides
 from harness.serving import Trouble, fenced_page, served
 from harness.slides import SCREEN, each_slide, faults, open_deck
 from tests.course_tools.site.published import html
@@ -24,19 +23,49 @@ pytestmark = pytest.mark.browser
 NAME = "notebooks/01_one_vs_rest.ipynb"
 DECK = "slides/01_one_vs_rest.html"
 NO_SERVER = "http://127.0.0.1:1"
-WITH_SLIDES = [name for name in own_files.lessons() if has_slides(contents.notebook(name))]
-TEXT = r"""Too long, $\nonsense$, {}.
+TEXT = (
+    r"""# Birds
+
+Note: The plan.
+
+---
+
+![](cell:figure)
+
+---
+
+## Steps
 
 $$
-\begin{{aligned}} q &= 1 + 1 \\ &= 2 \end{{aligned}}
+\begin{aligned} q &= 1 + 1 \\ &= 2 \end{aligned}
 $$
-""".format("and longer " * 150)
-SLIDES = [
-    {"show": ["formula in steps: q = 1 + 1"], "notes": "Ask for $q$ first."},
-    {"show": ["panel: MiddleClass"], "start": {"size": "medium"}, "vote": "size"},
-    {"show": ["playground: Playground"]},
-    {"show": ["Too long"], "answers": "size"},
-]
+
+<!-- .element: class="steps" -->
+
+Note: Ask for $q$ first.
+
+---
+
+<!-- .slide: class="vote" -->
+
+1. **this** one
+2. or *that* one <!-- .element: class="fragment" -->
+
+That one. <!-- .element: class="fragment answer" -->
+
+---
+
+![](cell:panel "size = medium")
+
+---
+
+![](cell:playground)
+
+---
+
+Too long, $\nonsense$,"""
+    + " and longer" * 150
+)
 
 
 @pytest.fixture(scope="module")
@@ -64,19 +93,21 @@ def small(npm, panel, tmp_path_factory):
         Image.new("RGB", panel["size"], "grey").save(site / pictures.FOLDER / file)
     contents.write(site, packages.mathjax())
     playgrounds.write_code(site)
-    deck = slides.read(lesson(SLIDES), NAME)
+    deck = read(TEXT)
     contents.write(site, slides.shared_files([deck]))
     slides.write(deck, [panel], site, None)
     return site
 
 
-def lesson(entries):
-    notebook = contents.notebook(NAME)
-    for cell in notebook.cells:
-        cell.metadata.pop("slides", None)
-    notebook.cells[0].metadata.slides = [{"show": ["figure: Draw the penguins"]}]
-    notebook.cells.append(new_markdown_cell(TEXT, metadata={"slides": entries}))
-    return notebook
+def read(text):
+    """Against a lesson with one of each kind of picture, which are lesson 1's."""
+    outputs = [out for cell in contents.notebook(NAME).cells for out in cell.get("outputs", [])]
+    shown = [output for output in outputs if "image/png" in output.get("data", {})]
+    cells = [new_code_cell(id="figure", outputs=shown[:1])]
+    for kind in ("panel", "playground"):
+        of_kind = [output for output in shown if f"course_{kind}" in output.metadata]
+        cells.append(new_code_cell(id=kind, outputs=of_kind[:1]))
+    return slides.read("birds.md", text, NAME, new_notebook(cells=cells))
 
 
 @pytest.fixture
@@ -90,7 +121,7 @@ def place(page):
     return page.evaluate("Reveal.getIndices().h")
 
 
-@pytest.mark.parametrize("name", WITH_SLIDES)
+@pytest.mark.parametrize("name", own_files.decks())
 def test_every_slide_fits_and_can_be_read(built, page, name):
     deck = f"slides/{Path(name).stem}.html"
     assert f'href="../{deck}"' in (built / html(name)).read_text("utf-8")
@@ -104,17 +135,29 @@ def test_a_slide_that_does_not_fit_is_noticed(small, page):
     assert not any(good) and "overflows" in bad and "formula is not drawn" in bad
 
 
-def test_the_second_sitting_opens_from_the_list_and_a_reload_keeps_the_step(small, page):
+def test_a_deck_opens_from_the_list_and_a_reload_keeps_the_step(small, page):
     page.goto((small / "slides/index.html").as_uri())
-    page.get_by_role("link", name="Sitting 2").click()
-    expect(page.locator("section.present")).to_contain_text("Second sitting")
+    page.get_by_role("link", name="Present").click()
+    expect(page.locator("section.present")).to_contain_text("Birds")
+    page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
     line = page.locator("section.present svg .fragment")
     expect(line).to_have_css("visibility", "hidden")
     page.keyboard.press("ArrowRight")
-    page.wait_for_url("**/3/0/0")
+    page.wait_for_url("**/2/0/0")
     page.reload()
     expect(line).to_have_css("visibility", "visible")
+
+
+def test_a_votes_answer_waits_for_its_step(small, page):
+    open_deck(page, f"{(small / DECK).as_uri()}#/3")
+    first, second = page.locator("section.vote li").all()
+    answer = page.locator("section.vote").get_by_text("That one.")
+    expect(first).to_be_visible()
+    for waiting in (second, answer):
+        expect(waiting).to_be_hidden()
+        page.keyboard.press("ArrowRight")
+        expect(waiting).to_be_visible()
 
 
 def test_a_slider_keeps_the_arrow_keys_and_a_clicker_still_turns_the_slide(small, page):
@@ -129,31 +172,32 @@ def test_a_slider_keeps_the_arrow_keys_and_a_clicker_still_turns_the_slide(small
 
 
 def test_a_panel_cannot_start_where_it_was_not_drawn(panel, tmp_path):
-    deck = slides.read(lesson([{"show": ["panel: MiddleClass"], "start": {"size": "huge"}}]), NAME)
+    deck = read('![](cell:panel "size = huge")')
     with pytest.raises(CourseError, match='"huge".*small, medium, large'):
         slides.write(deck, [panel], tmp_path, None)
 
 
 def test_the_speaker_view_follows_from_disk(small, page):
-    open_deck(page, f"{(small / DECK).as_uri()}#/sitting-2")
+    open_deck(page, (small / DECK).as_uri())
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     notes = opened.value.locator(".speaker-controls-notes .value")
     expect(notes).to_contain_text("The plan")
     page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
     expect(notes).to_contain_text("Ask for")
     expect(notes.locator("svg")).to_be_visible()
     upcoming = opened.value.frame_locator("#upcoming-slide iframe")
-    expect(upcoming.locator("section.present")).to_contain_text("Ask for")
+    expect(upcoming.locator("section.present")).to_contain_text("Steps")
 
 
-@pytest.mark.parametrize(("options", "left_out"), [("", 1), ("&answers", 0)])
-def test_it_prints_a_page_for_each_slide_and_answers_on_request(small, page, options, left_out):
+@pytest.mark.parametrize(("options", "answers"), [("", 0), ("&answers", 1)])
+def test_it_prints_a_page_for_each_slide_and_answers_on_request(small, page, options, answers):
     open_deck(page, f"{(small / DECK).as_uri()}?print-pdf{options}")
     page.locator(".pdf-page").first.wait_for()
     pdf = page.pdf(prefer_css_page_size=True)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 3 + len(SLIDES) - left_out
-    assert page.locator(".sheet.answer").count() == 1 - left_out
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 1 + TEXT.count("---")
+    assert page.get_by_text("That one.").count() == answers
 
 
 def test_a_served_playground_takes_the_point_under_the_pointer_on_a_large_screen(small, browser):
