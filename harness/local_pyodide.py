@@ -2,6 +2,8 @@
 
 COURSE_PYODIDE_WHEELS names a folder of browser wheels, which needs to hold only those that PyPI
 lacks: matplotlib, Pillow and kiwisolver. COURSE_PYODIDE_CDN=1 takes them all from Pyodide's CDN.
+PyPI lacks scikit-learn and SciPy too. With a folder, an empty package stands in for scikit-learn:
+that shows how it gets to a browser, and not that it works there.
 """
 
 import json
@@ -13,6 +15,7 @@ import tarfile
 from hashlib import sha256
 from pathlib import Path
 from urllib.request import urlopen
+from zipfile import ZipFile
 
 from jupyterlite_pyodide_kernel.constants import (
     PYODIDE_CDN_URL,
@@ -50,7 +53,8 @@ def fetch_wheels(folder):
     if own := os.environ.get("COURSE_PYODIDE_WHEELS"):
         _from_folder_and_pypi(Path(own), folder, lock)
     elif _may_use_cdn():
-        for package in pyodide.needed(lock).values():
+        packages = pyodide.needed(lock) | pyodide.needed(lock, pyodide.FOR_EXERCISES)
+        for package in packages.values():
             with urlopen(f"{PYODIDE_CDN_URL}/{package['file_name']}", timeout=120) as wheel:
                 (folder / package["file_name"]).write_bytes(wheel.read())
     else:
@@ -86,13 +90,21 @@ def _from_folder_and_pypi(own, folder, lock):
             + ["--platform", platform, *pins],
             check=True,
         )
+    _write_stand_in(folder)
+    lock["packages"]["scikit-learn"]["depends"] = []
     for wheel in folder.glob("*.whl"):
-        packages[_package(wheel)].update(
+        lock["packages"][_package(wheel)].update(
             file_name=wheel.name,
             version=wheel.name.split("-")[1],
             sha256=sha256(wheel.read_bytes()).hexdigest(),
         )
     (folder / PYODIDE_LOCK).write_text(json.dumps(lock))
+
+
+def _write_stand_in(folder):
+    with ZipFile(folder / "scikit_learn-0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("sklearn/__init__.py", "")
+        wheel.writestr("scikit_learn-0.dist-info/METADATA", "Name: scikit-learn\nVersion: 0\n")
 
 
 def _package(wheel):

@@ -25,8 +25,18 @@ from helpers import datasets
 for package in (helpers, exercises):
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
-for name in "penguins digits glass abalone newsgroups letters letter_shares".split():
+for name in "penguins digits glass abalone newsgroups letters letter_shares thyroid novel".split():
     getattr(datasets, name)()
+"""
+SOLVE_THE_SCIKIT_LEARN_TASKS = """
+import sys
+import numpy as np
+from course_tools.exercises.judging.exercise import exercises_of
+tasks = [e for n in range(1, 11) for e in exercises_of(n) if "in scikit-learn" in e.title]
+assert len(tasks) == 10 and "sklearn" not in sys.modules
+for task in tasks:
+    exec(task.code, answers := {"np": np})
+    assert task.judge(answers).status == "Right", (task.id, task.judge(answers))
 """
 
 
@@ -83,6 +93,7 @@ def test_the_wheel_and_then_a_clone_install_start_and_run(wheel, tmp_path):
 
     run(*install, wheel, "nbval", cwd=home)
     run(scripts / "python", "-c", USE_EVERYTHING, cwd=home)
+    run(scripts / "python", "-c", SOLVE_THE_SCIKIT_LEARN_TASKS, cwd=home)
     listed = served_notebooks(scripts / "course", "mon cours d'été", home)
     assert listed == {path.name for path in lessons()} | {"deeper", "exercises"}
     first_exercises = f"exercises/{lessons()[1].name}"

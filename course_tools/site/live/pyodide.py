@@ -22,6 +22,8 @@ CORE = [PYODIDE_MJS, "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
 FOR_KERNEL = ["micropip", "ipython", "jedi"]
 # Pyodide loads what a cell imports, but not what `helpers` goes on to import.
 FOR_COURSE = ["numpy", "matplotlib", "pillow", "charset-normalizer"]
+# Large, so it is loaded only when a student's answer imports it.
+FOR_EXERCISES = ["scikit-learn"]
 _GET_ONE = (
     f"Unpack pyodide-{PYODIDE_VERSION}.tar.bz2, from Pyodide's releases on GitHub, and name the "
     f"folder that holds {PYODIDE_MJS}."
@@ -64,15 +66,17 @@ def check(folder: Path) -> None:
 def carry(folder: Path, site: Path) -> None:
     """Copy the core and the packages that the course needs, with a lock file of only those."""
     (site / FOLDER).mkdir(parents=True, exist_ok=True)
-    for file in files(folder):
-        shutil.copyfile(file, site / FOLDER / file.name)
-    (site / FOLDER / PYODIDE_LOCK).write_text(json.dumps(_lock(folder)), encoding="utf-8")
+    lock = _lock(folder)
+    for name in CORE + _wheels(lock["packages"]):
+        shutil.copyfile(folder / name, site / FOLDER / name)
+    (site / FOLDER / PYODIDE_LOCK).write_text(json.dumps(lock), encoding="utf-8")
+    if not set(FOR_EXERCISES) <= set(lock["packages"]):
+        print(f"{folder} has no scikit-learn, so the live notebooks cannot run the tasks in it.")
 
 
 def files(folder: Path) -> list[Path]:
-    """What a kernel loads from the folder, besides the lock file."""
-    wheels = [package["file_name"] for package in _lock(folder)["packages"].values()]
-    return [folder / name for name in CORE + wheels]
+    """What a kernel loads from the folder as it starts, besides the lock file."""
+    return [folder / name for name in CORE + _wheels(needed(_lock(folder)))]
 
 
 def needed(
@@ -88,9 +92,18 @@ def needed(
     return found
 
 
+def _wheels(packages: dict[str, Any]) -> list[str]:
+    return [package["file_name"] for package in packages.values()]
+
+
 def _lock(folder: Path) -> dict[str, Any]:
+    """Cut down to what the course needs, and what its exercises need if the folder has that."""
     try:
         lock = json.loads((folder / PYODIDE_LOCK).read_text(encoding="utf-8"))
-        return {"info": lock["info"], "packages": needed(lock)}
+        packages = needed(lock)
+        for name in FOR_EXERCISES:
+            if name in lock["packages"] and (folder / lock["packages"][name]["file_name"]).exists():
+                packages |= needed(lock, [name])
+        return {"info": lock["info"], "packages": packages}
     except (ValueError, KeyError, TypeError):
         raise CourseError(f"{folder / PYODIDE_LOCK} is not a lock file. {_GET_ONE}") from None

@@ -88,3 +88,14 @@ def test_exercises_from_several_lessons_are_graded_beside_a_whole_set(tmp_path):
     assert course("grade", tmp_path) == 0
     row = rows(tmp_path)["student 1"]
     assert (row["assignment"], float(row["score"]), float(row["max_score"])) == ("homework", 5, 5)
+
+
+@pytest.mark.slow
+def test_every_sets_scikit_learn_task_earns_its_points_in_the_sandbox(tmp_path):
+    ids = [id for id in IDS if "in scikit-learn" in find(id).title]
+    assert [int(id.partition("-")[0]) for id in ids] == LESSONS
+    assert course("pick", tmp_path, "homework", *ids) == 0
+    hand_in(tmp_path, "student 1", nbformat.read(source_path(tmp_path, "homework"), 4), "a.ipynb")
+    assert course("grade", tmp_path) == 0
+    row = rows(tmp_path)["student 1"]
+    assert float(row["score"]) == float(row["max_score"]) == sum(find(id).points for id in ids)

@@ -119,7 +119,15 @@ def test_python_reads_the_file_browsers_files(page):
 
 def test_a_package_that_the_site_lacks_is_not_sought_elsewhere(page):
     assert "PyPI fallback is disabled" in lite.run(page, "%pip install pandas")
-    assert "No module named 'scipy'" in lite.run(page, "import scipy")
+    assert "No module named 'pandas'" in lite.run(page, "import pandas")
+
+
+def test_scikit_learn_is_fetched_when_a_cell_imports_it(page):
+    """It comes after the checks have loaded, which must not need it."""
+    code = "from importlib.util import find_spec\nprint(find_spec('sklearn'))"
+    assert lite.run(page, code) == "None\n"
+    code = "def answer():\n    import sklearn\n    return sklearn.__name__\nprint(answer())"
+    assert lite.run(page, code).endswith("sklearn\n")
 
 
 def test_pyodide_still_lends_its_memory_to_our_matrix_products(page):

@@ -12,7 +12,7 @@ from course_tools.site.live import links, pyodide
 from harness import local_pyodide
 from harness.serving import served
 
-NEEDED = [*pyodide.FOR_KERNEL, *pyodide.FOR_COURSE, "pure-eval"]
+NEEDED = [*pyodide.FOR_KERNEL, *pyodide.FOR_COURSE, "pure-eval", "scikit-learn", "scipy"]
 
 
 @pytest.fixture
@@ -22,17 +22,18 @@ def folder(tmp_path):
     for name in pyodide.CORE:
         (folder / name).write_text(f'version = "{PYODIDE_VERSION}"')
     packages = {}
-    for name in [*NEEDED, "scipy"]:
+    for name in [*NEEDED, "pandas"]:
         (folder / f"{name}.whl").write_text(name)
         packages[name] = {"name": name, "file_name": f"{name}.whl", "depends": []}
         packages[name]["sha256"] = sha256(name.encode()).hexdigest()
     packages["ipython"]["depends"] = ["pure_eval"]
+    packages["scikit-learn"]["depends"] = ["scipy"]
     (folder / PYODIDE_LOCK).write_text(json.dumps({"info": {}, "packages": packages}))
     return folder
 
 
 def test_the_site_carries_only_what_the_course_needs(folder, tmp_path):
-    (folder / "scipy.whl").unlink()
+    (folder / "pandas.whl").unlink()
     pyodide.check(folder)
     pyodide.carry(folder, site := tmp_path / "site")
     carried = (site / pyodide.address(folder)).parent
@@ -40,6 +41,14 @@ def test_the_site_carries_only_what_the_course_needs(folder, tmp_path):
     assert {path.name for path in carried.iterdir()} == {*pyodide.CORE, PYODIDE_LOCK, *wheels}
     assert set(json.loads((carried / PYODIDE_LOCK).read_text())["packages"]) == set(NEEDED)
     pyodide.check(carried)  # so a site's own copy can serve the next build
+
+
+def test_a_folder_without_scikit_learn_serves_for_all_else(folder, tmp_path, capsys):
+    (folder / "scikit-learn.whl").unlink()
+    pyodide.check(folder)
+    pyodide.carry(folder, site := tmp_path / "site")
+    assert "has no scikit-learn" in capsys.readouterr().out
+    assert "scipy" not in json.loads((site / "pyodide" / PYODIDE_LOCK).read_text())["packages"]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +82,7 @@ def test_a_page_says_how_much_comes_from_where(folder):
     host = PYODIDE_CDN_URL.split("/")[2]
     assert re.search(rf"\d+ MB come from {host}", links.cost(None))
     (folder / "numpy.whl").write_bytes(bytes(3_000_000))
+    (folder / "scipy.whl").write_bytes(bytes(9_000_000))  # not fetched at the start
     assert f"about {links.LITE_MEGABYTES + 3} MB, all from this site" in links.cost(folder)
 
 
