@@ -1,4 +1,7 @@
+from string import ascii_lowercase
+
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_digits
 from sklearn.preprocessing import StandardScaler
@@ -18,6 +21,26 @@ def test_real_data_has_its_published_shape():
     assert all(map(np.array_equal, datasets.digits(), load_digits(return_X_y=True)))
     word_counts, words, topic, subtopic = datasets.newsgroups()
     assert word_counts.shape == (len(topic), len(words)) and len(set(subtopic)) == 7
+
+
+@pytest.mark.parametrize("tests", [["TSH", "T3"], ["FTI", "TSH", "TT4"]])
+def test_the_thyroid_patients_are_the_distinct_records_that_have_the_tests(tests):
+    records = pd.read_csv(datasets.path("thyroid.csv")).drop_duplicates().dropna(subset=tests)
+    X, y = datasets.thyroid(tests)
+    assert X == pytest.approx(records[tests].to_numpy())
+    assert np.array_equal(y, records.diagnosis == "hypothyroid")
+
+
+def test_the_usual_thyroid_patients_and_an_unknown_test():
+    assert counts(datasets.thyroid()[1]) == [128, 2212]
+    with pytest.raises(ValueError, match="T4U"):
+        datasets.thyroid(["diagnosis"])
+
+
+def test_the_novel_has_27_kinds_of_character():
+    text = datasets.novel()
+    assert set(text) == set(ascii_lowercase + " ") and len(text) == 659_225
+    assert "universally acknowledged that a single man in possession of a good" in text
 
 
 def test_an_unknown_penguin_column():

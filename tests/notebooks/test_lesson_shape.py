@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_tools.authoring import sittings
-from course_tools.locations import deeper, lessons
+from course_tools.locations import NOTEBOOKS, deeper, lessons
 
 TAUGHT = lessons() + deeper()
 
@@ -37,6 +37,18 @@ def test_the_stated_time_follows_the_rule(path):
 def test_a_lesson_is_one_or_two_sittings(path):
     times = [sittings.minutes(cells) for cells in sittings.sittings(read(path))]
     assert len(times) <= 2 and max(times) <= sittings.LONGEST_SITTING
+
+
+def test_a_lesson_takes_about_90_minutes():
+    times = [sum(map(sittings.minutes, sittings.sittings(read(path)))) for path in lessons()[1:10]]
+    assert all(80 <= minutes <= 95 for minutes in times), times
+
+
+@each(TAUGHT + sorted(NOTEBOOKS.glob("solutions/*.ipynb")))
+def test_the_text_uses_the_fields_words(path):
+    prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    words = re.sub(r"```.*?```|`[^`]*`|<a id.*?>|\]\([^)]*\)", "", prose, flags=re.DOTALL)
+    assert not re.findall(r"(?i)\b(?:repair\w*|dealt|contests?|entrants?|yardsticks?)\b", words)
 
 
 def test_the_rule_counts_words_and_visible_lines():
