@@ -20,6 +20,7 @@ CORE = [
     "helpers.models",
     *("helpers.samplers", "helpers.gradients", "helpers.ball"),
     *("helpers.datasets", "helpers.metrics", "helpers.splits"),
+    "helpers.language",
 ]
 # A module belongs to the longest name that it starts with, and imports nothing listed after that.
 LAYERS = [
