@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Value
+from course_tools.exercises.judging.answers import Function, InScikitLearn, MultipleChoice, Value
+from course_tools.exercises.judging.compare import numbers
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
+from course_tools.exercises.judging.verdict import Wrong
+from helpers import LogisticRegression, datasets
 from helpers.arrays import Array
 
 
@@ -93,12 +96,12 @@ def _probabilities(rng: Generator) -> Iterator[tuple[Array, Array, int]]:
 
 
 def _gaps(p: Array, happened: Array, last: int = 9) -> tuple[Array, Array]:
-    """Each occupied bin's gap, and its share of the rows."""
+    """Each occupied bin's gap, and its share of the examples."""
     bins = np.minimum((10 * p).astype(int), last)
-    rows = np.bincount(bins)
-    occupied = rows > 0
-    gaps = np.bincount(bins, p - happened)[occupied] / rows[occupied]
-    return gaps, rows[occupied] / len(p)
+    sizes = np.bincount(bins)
+    occupied = sizes > 0
+    gaps = np.bincount(bins, p - happened)[occupied] / sizes[occupied]
+    return gaps, sizes[occupied] / len(p)
 
 
 def _error(p: Array, happened: Array, last: int = 9) -> float:
@@ -122,11 +125,11 @@ one_class = Exercise(
                 (
                     lambda P, y, j: _error(P.max(axis=1), P.argmax(axis=1) == y),
                     "That is the ECE of the top answer, which ignores `j`. Use column `j` of `P`, "
-                    "also in the rows where another class is on top.",
+                    "also where another class is on top.",
                 ),
                 (
                     lambda P, y, j: np.abs(_gaps(P[:, j], y == j)[0]).mean(),
-                    "Your bins count equally. Weight each by its share of the rows.",
+                    "Your bins count equally. Weight each by its share of the examples.",
                 ),
                 (
                     lambda P, y, j: abs(np.mean(P[:, j] - (y == j))),
@@ -135,7 +138,7 @@ one_class = Exercise(
                 ),
                 (
                     lambda P, y, j: np.abs(P[:, j] - (y == j)).mean(),
-                    "You take the absolute value row by row, which blames even a calibrated "
+                    "You take each example's absolute gap, which blames even a calibrated "
                     "model. Average within a bin first.",
                 ),
                 (
@@ -153,7 +156,7 @@ one_class = Exercise(
                 ),
                 (
                     lambda P, y, j: np.mean(1 - P[y == j, j]),
-                    "You keep only the rows of class `j`. The other rows give it a probability "
+                    "You keep only the examples of class `j`. The others give it a probability "
                     "too, so bin them all.",
                 ),
                 (
@@ -162,18 +165,18 @@ one_class = Exercise(
                 ),
                 (
                     lambda P, y, j: _error(P[:, j], y == j) * len(y),
-                    "You weight each bin by its number of rows. Divide by the number of all rows.",
+                    "You weight each bin by its size. Divide by the number of all examples.",
                 ),
             ],
         )
     ],
-    section="calibration-with-many-classes",
+    section="measuring-calibration",
     hints=[
-        "What takes the place of the confidence? What takes the place of *the answer was right*?",
-        "Bin `P[:, j]`. In each bin that has rows, compare its mean with the mean of `y == j`.",
+        "What takes the place of a patient's risk? What takes the place of *was sick*?",
+        "Bin `P[:, j]`. In each bin that is not empty, compare its mean with the mean of `y == j`.",
     ],
     solution="""
-    A bin's share of the rows, times its mean gap, is its total gap over the number of rows.
+    A bin's gap is the number of class `j` that it expects, less the number that it has.
 
     ```python
     def class_ece(P, y, j):
@@ -230,7 +233,7 @@ platt = Exercise(
     ],
     section="platt-scaling",
     hints=[
-        r"Lesson 2 says rare when $p \, c_\text{miss} > (1 - p) \, c_\text{alarm}$. At which odds "
+        r"An alarm is cheaper when $p \, c_\text{miss} > (1 - p) \, c_\text{alarm}$. At which odds "
         "are the two sides equal?",
         "The log of the odds is $az + c$. Solve for $z$.",
     ],
@@ -271,12 +274,12 @@ count = Exercise(
                 ),
                 (
                     lambda flagged, tpr, fpr: np.clip(flagged / tpr, 0, 1),
-                    "That allows for the misses, but some of the flagged rows are false alarms.",
+                    "That allows for the misses, but some of the flagged cases are false alarms.",
                 ),
                 (
                     lambda flagged, tpr, fpr: np.clip((flagged - fpr) / tpr, 0, 1),
-                    "Only the common rows can raise false alarms, and they are a share "
-                    r"$1 - \pi'$ of the rows, not all of them.",
+                    "Only the majority class can raise false alarms, and it is a share "
+                    r"$1 - \pi'$ of the cases, not all of them.",
                 ),
                 (
                     lambda flagged, tpr, fpr: flagged * tpr + (1 - flagged) * fpr,
@@ -291,7 +294,7 @@ count = Exercise(
         MultipleChoice(
             "survives_the_shift",
             options={
-                "a": "Precision counts rows of both classes, so it rises when the rare class "
+                "a": "Precision counts cases of both classes, so it rises when the rare class "
                 "becomes commoner.",
                 "b": "Accuracy averages the recalls with the classes' shares, which have changed.",
                 "c": "A recall is measured within one class, and the classes look as they did.",
@@ -300,7 +303,7 @@ count = Exercise(
     ],
     section="shares-without-labels",
     hints=[
-        r"Let a share $\pi'$ of the new rows be rare. What share of all the rows are true "
+        r"Let a share $\pi'$ of the new cases be rare. What share of all cases are true "
         "positives? What share are false positives?",
         r"Their sum is the share flagged. Solve for $\pi'$, and use `np.clip`.",
     ],
@@ -370,7 +373,7 @@ runaway = Exercise(
                 (
                     _em(lambda P, last, shares, prior: P * shares / prior, hard=True),
                     "You count top answers. EM averages the probabilities, so that a doubtful "
-                    "row counts partly for each class.",
+                    "example counts partly for each class.",
                 ),
             ],
         )
@@ -407,7 +410,7 @@ def _targets(rng: Generator) -> Iterator[tuple[float]]:
 
 enough = Exercise(
     "9-rows-for-a-promise",
-    "How many rows does a promise take?",
+    "How many patients does a promise take?",
     [
         Function(
             "rows_needed",
@@ -415,7 +418,7 @@ enough = Exercise(
             mistakes=[
                 (
                     lambda target: 1.96**2 * target / (1 - target),
-                    "That is the right bound, but rows come whole. Round it up.",
+                    "That is the right bound, but patients come whole. Round it up.",
                 ),
                 (
                     lambda target: int(1.96**2 * target / (1 - target)),
@@ -435,7 +438,7 @@ enough = Exercise(
             "fewest_calibration_rows",
             mistakes=[
                 (9, r"That is for 90% coverage. Here $\alpha = 0.04$."),
-                (25, "The new row takes a place in the ranking too: there are $m + 1$ places."),
+                (25, "The new example takes a place in the ranking too: there are $m + 1$ places."),
                 (
                     26,
                     r"The rank is $\alpha (m + 1)$ rounded down, so take the 1 from $1/\alpha$.",
@@ -461,7 +464,7 @@ enough = Exercise(
     fewest_calibration_rows = 24
     ```
 
-    So it takes 35 rows without one miss to show a recall of 0.9, and 381 to show 0.99.
+    So it takes 35 sick patients without one miss to show a recall of 0.9, and 381 to show 0.99.
     """,
 )
 
@@ -510,7 +513,7 @@ exact = Exercise(
                 ),
                 (
                     _coverage(lambda m, R: _chances(m, 1 - R)),
-                    "Hits and misses are swapped. Each row is *found* with the chance $R$.",
+                    "Hits and misses are swapped. Each patient is *found* with the chance $R$.",
                 ),
                 (
                     lambda low, high, R: _chances(len(low) - 1, R) @ ((low < R) & (high > R)),
@@ -552,11 +555,11 @@ useless = Exercise(
         MultipleChoice(
             "tail_from_noise",
             options={
-                "a": "The lesson's reader missed the tail because it gave rare letters low "
+                "a": "The lesson's classifier missed the tail because it gave rare letters low "
                 "probabilities. Does this model know which letters are rare?",
                 "b": "This model treats all letters alike, so each gets the average coverage.",
                 "c": "A letter goes into every set only if it has a threshold of its own, and too "
-                "few rows for it. Here all the letters share one threshold.",
+                "few examples for it. Here all the letters share one threshold.",
             },
         ),
         Value(
@@ -613,7 +616,7 @@ audit = OpenTask(
     section="test-coverage",
     hints=[
         "Over which photographs is the 95% an average? How many of them show the deadly species?",
-        "Which rows set the threshold, and which measured the coverage? What differs in the north?",
+        "Which of them set the threshold, and which tested it? What differs in the north?",
     ],
     model_answer=r"""
     **What the claims show.** The 95% is marginal coverage, an average over the southern mix of
@@ -624,8 +627,9 @@ audit = OpenTask(
 
     **What changes in the north.** The species' shares differ, which voids a marginal promise, and
     makes the probabilities wrong until their prior is corrected. EM could estimate the shares from
-    unlabelled photographs, if the model is calibrated and each species looks the same. Other light
-    and other cameras would break that assumption, and class-conditional coverage with it.
+    unlabelled photographs, if the model is calibrated, each species looks the same, and the shift
+    is larger than EM's own error. Other light and other cameras would change the species' looks,
+    which breaks EM and class-conditional coverage alike.
 
     **What I would ask for.** Northern photographs, named by an expert, with the deadly species
     sought out on purpose, and each specimen used once. One part sets a threshold for each species.
@@ -637,10 +641,139 @@ audit = OpenTask(
     rubric=[
         (1, "Says that marginal coverage promises nothing for the rare species."),
         (1, "Gives an interval for six out of six, with a lower end near 0.6."),
-        (1, "Sees that the rows that set the threshold cannot also test it."),
+        (1, "Sees that the photographs that set the threshold cannot also test it."),
         (1, "Separates a change in the shares from a change in appearance."),
         (2, "Plans thresholds for each class, with counts, a separate test and the sets' sizes."),
     ],
 )
 
-EXERCISES = [temperature, one_class, platt, count, runaway, enough, exact, useless, new_font, audit]
+_ONE_COLUMN = "Return one risk for each patient: column 1 of `predict_proba`."
+_HEALTHY = "Those are the chances of being healthy. The risk is column 1 of `predict_proba`."
+_LABELS = "Those are labels. `predict_proba` gives probabilities."
+_UNCALIBRATED = "Those are the model's own risks. Ask the *calibrated* classifier for them."
+_SMOOTH = 'Your curve is smooth, like the default, Platt scaling. Ask for `method="isotonic"`.'
+_REFITTED = (
+    "Your risks do not follow this model's scores, so it seems to have been fitted again. "
+    "`CalibratedClassifierCV` does that unless you wrap the model in `FrozenEstimator`."
+)
+_OTHER_STEPS = (
+    "Your risks rise with the scores, but are not the isotonic regression of `y_held` on them. "
+    "Calibrate on all of the held-out patients, and on no others."
+)
+
+
+def _staircase(z: Array, y: Array) -> tuple[Array, Array]:
+    """The distinct scores, and isotonic regression's risk at each."""
+    scores, place = np.unique(z, return_inverse=True)
+    steps: list[Array] = []  # each holds its sick, its patients, and its distinct scores
+    for step in np.c_[np.bincount(place, y), np.bincount(place), np.ones(len(scores))]:
+        steps.append(step)
+        while len(steps) > 1 and steps[-2][0] / steps[-2][1] > steps[-1][0] / steps[-1][1]:
+            steps.append(steps.pop() + steps.pop())
+    sick, patients, widths = np.transpose(steps)
+    return scores, np.repeat(sick / patients, widths.astype(int))
+
+
+def _test_recalibration(recalibrated: Callable[..., Any], rng: Generator) -> None:
+    X, y = datasets.thyroid()
+    X = np.log(X + 0.1)  # so that no risk rounds to 1, and risks rank the patients as scores do
+    for _ in range(3):
+        train, held, new = np.array_split(rng.permutation(len(y)), 3)
+        model = LogisticRegression(class_weight="balanced").fit(X[train], y[train])
+        risk = numbers(recalibrated(model, X[held], y[held], X[new]))
+        if risk.shape != new.shape:
+            raise Wrong(_ONE_COLUMN, f"shape returned: {risk.shape}\nexpected: {new.shape}")
+
+        # Between two held-out scores, any risk from one step to the next will do.
+        scores, steps = _staircase(model.decision_function(X[held]), y[held])
+        z = model.decision_function(X[new])
+        low = steps[(np.searchsorted(scores, z - 1e-9) - 1).clip(0)] - 1e-6
+        high = steps[np.searchsorted(scores, z + 1e-9).clip(max=len(steps) - 1)] + 1e-6
+        if np.all((low <= risk) & (risk <= high)):
+            continue
+        if np.isin(risk, [0, 1]).all():
+            raise Wrong(_LABELS)
+        if np.allclose(risk, model.predict_proba(X[new])[:, 1]):
+            raise Wrong(_UNCALIBRATED)
+        if risk.mean() > 0.5:
+            raise Wrong(_HEALTHY)
+        if np.diff(risk[np.argsort(z)]).min() < -1e-6:
+            raise Wrong(_REFITTED)
+        raise Wrong(_SMOOTH if len(np.unique(risk)) > len(np.unique(z)) / 2 else _OTHER_STEPS)
+
+
+def _recalibration(
+    read: Callable[[Any, Array], Array] = lambda fit, X: fit.predict_proba(X)[:, 1],
+    method: str = "isotonic",
+    frozen: bool = True,
+    used: slice = slice(None),
+) -> Callable[..., Array]:
+    def recalibrated(model: Any, X_held: Array, y_held: Array, X_new: Array) -> Array:
+        from sklearn.calibration import CalibratedClassifierCV
+        from sklearn.frozen import FrozenEstimator
+
+        calibrated = CalibratedClassifierCV(FrozenEstimator(model) if frozen else model)
+        calibrated.set_params(method=method).fit(X_held[used], y_held[used])
+        return read(calibrated, X_new)
+
+    return recalibrated
+
+
+recalibrate = Exercise(
+    "9-recalibrate-in-scikit-learn",
+    "Recalibrate a fitted model in scikit-learn",
+    [
+        InScikitLearn(
+            "recalibrated",
+            _test_recalibration,
+            mistakes=[
+                (_recalibration(frozen=False), _REFITTED),
+                (_recalibration(method="sigmoid"), _SMOOTH),
+                (_recalibration(used=slice(300)), _OTHER_STEPS),
+                (_recalibration(lambda fit, X: fit.predict_proba(X)), _ONE_COLUMN),
+                (_recalibration(lambda fit, X: fit.predict_proba(X)[:, 0]), _HEALTHY),
+                (_recalibration(lambda fit, X: fit.predict(X)), _LABELS),
+                (
+                    _recalibration(lambda fit, X: fit.estimator.predict_proba(X)[:, 1]),
+                    _UNCALIBRATED,
+                ),
+            ],
+        )
+    ],
+    section="the-same-in-scikit-learn",
+    hints=[
+        "`CalibratedClassifierCV` fits copies of the model that you give it. Which wrapper in the "
+        "lesson's block stops that?",
+        'Fit `CalibratedClassifierCV(FrozenEstimator(model), method="isotonic")` on the held-out '
+        "patients. Then take column 1 of its `predict_proba` for the new ones.",
+    ],
+    solution="""
+    `FrozenEstimator` makes the model ignore `fit`, so the held-out patients shape only the curve.
+
+    ```python
+    def recalibrated(model, X_held, y_held, X_new):
+        from sklearn.calibration import CalibratedClassifierCV
+        from sklearn.frozen import FrozenEstimator
+
+        calibrated = CalibratedClassifierCV(FrozenEstimator(model), method="isotonic")
+        return calibrated.fit(X_held, y_held).predict_proba(X_new)[:, 1]
+    ```
+
+    Without it there is no error, but the maker's model is thrown away: scikit-learn fits five new
+    ones on your few patients, and averages their risks.
+    """,
+)
+
+EXERCISES = [
+    temperature,
+    one_class,
+    platt,
+    count,
+    runaway,
+    enough,
+    exact,
+    useless,
+    new_font,
+    audit,
+    recalibrate,
+]

@@ -17,12 +17,12 @@ from helpers.sliders.letters import COMMONEST_FIRST, ENGLISH, LANGUAGES, LETTERS
 from helpers.solvers.log_loss import softmax
 
 _K = len(LETTERS)
-_SPARE = 100  # rows of each letter that are neither trained on nor tested
+_SPARE = 100  # examples of each letter that are neither trained on nor tested
 _PER_LETTER = 60  # of those, to set a letter's own threshold
 _PRIOR = letters.TRAINING_COUNTS / letters.TRAINING_COUNTS.sum()
 _PLACES = np.arange(_K)
-_Y = _PLACES.repeat(TESTED)  # the test rows' labels
-_WEIGHTS = ENGLISH[_Y] / TESTED  # which make the test rows count as English text
+_Y = _PLACES.repeat(TESTED)  # the test set's labels
+_WEIGHTS = ENGLISH[_Y] / TESTED  # which make the test set count as English text
 _TEMPERATURES = [0.3, 0.4, 0.5, 0.6, 0.7, 0.85, 1, 1.2, 1.5, 2, 2.5, 3, 4, 6, 10]
 _WORD = "EQUINOX"
 _PALE = "0.8"
@@ -32,7 +32,7 @@ class Temperature(Panel):
     """Divide the logits of the classifier with products of features by T.
 
     A notebook that has fitted it can pass `logits`, a function from C to the logits of
-    the test rows, and save the panel from fitting it again.
+    the test set, and save the panel from fitting it again.
     """
 
     alt = (
@@ -46,7 +46,7 @@ class Temperature(Panel):
     }
 
     def __init__(self, logits: Callable[[float], Array] | None = None) -> None:
-        self.logits_at = logits or (lambda C: _logits(C, products=True)[0])
+        self.logits_at = logits or (lambda C: letter_logits(C, True, 0)[0])
 
     def setup(self, figure: Figure) -> None:
         self.row, self.diagram, self.loss = figure.subplots(1, 3, width_ratios=[4, 5, 5])
@@ -103,12 +103,12 @@ class NewLanguage(Panel):
 
     alt = (
         "A bar for each letter's true share in the chosen language, with a dash at its share in "
-        "the English training rows and a dot at the share that EM estimates."
+        "the English training set and a dot at the share that EM estimates."
     )
     size = (8.4, 2.9)
     controls = {
         "language": Slider("language", list(LANGUAGES), "Polish"),
-        "rows": Slider("unlabelled rows", [20, 50, 100, 200, 500, 1000, 2000, 5000], 2000),
+        "rows": Slider("unlabelled letters", [20, 50, 100, 200, 500, 1000, 2000, 5000], 2000),
     }
 
     def setup(self, figure: Figure) -> None:
@@ -122,7 +122,7 @@ class NewLanguage(Panel):
 
     def draw(self, language: str, rows: int) -> Readout:
         truth = LANGUAGES[language]
-        P = softmax(_logits(1)[0])
+        P = softmax(letter_logits(1, False, 0)[0])
         text = np.random.default_rng(0).choice(len(_Y), rows, p=truth[_Y] / TESTED)
         estimate = _em(P[text])
         _bars(self.ax, _PLACES, truth[COMMONEST_FIRST], _PALE, width=13)
@@ -169,7 +169,7 @@ class PredictionSets(Panel):
         plots.legend(figure)
 
     def draw(self, coverage: float, thresholds: str) -> Readout:
-        P, spare = map(softmax, _logits(1))
+        P, spare = map(softmax, letter_logits(1, False, 0))
         own = spare.reshape(_K, _SPARE, _K)[_PLACES, :, _PLACES]  # a row for each true letter
         if thresholds == "one":
             in_english = np.arange(_SPARE) < letters.english_counts(_SPARE)[:, None]
@@ -196,10 +196,13 @@ class PredictionSets(Panel):
 
 
 @cache
-def _logits(C: float, products: bool = False) -> tuple[Array, Array]:
-    """Those of the test rows and of the spare rows, in the lesson's first split."""
+def letter_logits(C: float, products: bool, seed: int) -> tuple[Array, Array]:
+    """The letter classifier's logits on 150 test examples and 100 spare ones of each letter.
+
+    `seed` picks the split. The lesson and its panels share these fits, which are slow.
+    """
     counts = letters.TRAINING_COUNTS
-    (X_test, _), (X, y), (X_spare, _) = datasets.deal_letters(TESTED, counts, _SPARE)
+    (X_test, _), (X, y), (X_spare, _) = datasets.deal_letters(TESTED, counts, _SPARE, seed=seed)
 
     def features(rows: Array) -> Array:
         scaled = splits.standardise(X, rows)

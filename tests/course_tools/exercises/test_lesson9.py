@@ -7,6 +7,9 @@ import pytest
 from scipy.optimize import brentq, minimize, minimize_scalar
 from scipy.special import expit, log_softmax, softmax
 from scipy.stats import binom, binomtest
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.frozen import FrozenEstimator
+from sklearn.isotonic import IsotonicRegression
 
 from helpers import datasets
 from tests.course_tools.exercises.masters import solved, untouched
@@ -19,6 +22,7 @@ RUNAWAY = "9-runaway-shares"
 ROWS = "9-rows-for-a-promise"
 EXACT = "9-exact-coverage"
 NOISE = "9-sets-from-noise"
+RECALIBRATE = "9-recalibrate-in-scikit-learn"
 
 
 def temperature_by_search(confidence, accuracy, k):
@@ -61,7 +65,33 @@ def coverage_by_scipy(low, high, R):
     return binom(len(low) - 1, R).pmf(np.flatnonzero((low <= R) & (high >= R))).sum()
 
 
+def isotonic_on_scores(model, X_held, y_held, X_new):
+    curve = IsotonicRegression(out_of_bounds="clip").fit(model.decision_function(X_held), y_held)
+    return curve.predict(model.decision_function(X_new))
+
+
+def isotonic_on_risks(model, X_held, y_held, X_new):
+    curve = IsotonicRegression(out_of_bounds="clip").fit(model.predict_proba(X_held)[:, 1], y_held)
+    return curve.predict(model.predict_proba(X_new)[:, 1])
+
+
+def refitted_first(model, X_held, y_held, X_new):
+    return isotonic_on_scores(model.fit(X_held, y_held), X_held, y_held, X_new)
+
+
+def refitted_once(model, X_held, y_held, X_new):
+    fit = CalibratedClassifierCV(model, method="isotonic", ensemble=False).fit(X_held, y_held)
+    return fit.predict_proba(X_new)[:, 1]
+
+
+def by_default(model, X_held, y_held, X_new):
+    fit = CalibratedClassifierCV(FrozenEstimator(model)).fit(X_held, y_held)
+    return fit.predict_proba(X_new)[:, 1]
+
+
 ALSO_RIGHT = [
+    (RECALIBRATE, {"recalibrated": isotonic_on_scores}),
+    (RECALIBRATE, {"recalibrated": isotonic_on_risks}),
     (TEMPERATURE, {"ideal_temperature": temperature_by_search}),
     (ONE_CLASS, {"class_ece": ece_by_loop}),
     (PLATT, {"score_threshold": cheapest_by_search}),
@@ -72,6 +102,10 @@ ALSO_RIGHT = [
     (NOISE, {"size_from_noise": 23.4}),
 ]
 WRONG = [
+    (RECALIBRATE, {"recalibrated": refitted_first}, "fitted again"),
+    (RECALIBRATE, {"recalibrated": refitted_once}, "fitted again"),
+    (RECALIBRATE, {"recalibrated": by_default}, "Platt scaling"),
+    (RECALIBRATE, {"recalibrated": lambda model, X, y, new: model.predict(new)}, "no use of"),
     (
         TEMPERATURE,
         {"ideal_temperature": lambda c, a, k: np.log(c / (1 - c)) / np.log(a / (1 - a))},
@@ -90,7 +124,7 @@ WRONG = [
     (COUNT, {"rare_share": lambda f, tpr, fpr: (fpr - f) / (fpr - tpr)}, "Keep the share"),
     (RUNAWAY, {"estimate_shares": lambda P, prior, steps: P.mean(axis=0)}, "first round"),
     (ROWS, {"rows_needed": lambda target: 3.8416 / (1 / target - 1)}, "Round it up"),
-    (ROWS, {"fewest_calibration_rows": 1 / 0.04}, "new row"),
+    (ROWS, {"fewest_calibration_rows": 1 / 0.04}, "new example"),
     (
         EXACT,
         {"exact_coverage": lambda low, high, R: np.mean((low <= R) & (high >= R))},
@@ -107,7 +141,7 @@ WRONG = [
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_repaired_em_finds_the_likeliest_shares_and_the_bug_runs_away(seed):
+def test_the_corrected_em_finds_the_likeliest_shares_and_the_bug_runs_away(seed):
     centres, prior = np.array([(-2, 0), (0, 0), (2, 0)]), np.array([0.6, 0.3, 0.1])
     X, _ = datasets.blobs([200, 300, 500], centres, seed=seed)
     P = softmax(np.log(prior) - ((X[:, None] - centres) ** 2).sum(axis=2) / 2, axis=1)

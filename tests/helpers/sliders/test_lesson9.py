@@ -118,7 +118,7 @@ def test_the_temperature_s_own_classifier_has_products_and_is_best_where_the_les
 
 
 def new_language(language, rows):
-    return PanelPicture(NewLanguage(), {"language": language, "unlabelled rows": f"{rows}"})
+    return PanelPicture(NewLanguage(), {"language": language, "unlabelled letters": f"{rows}"})
 
 
 def estimated(picture):
