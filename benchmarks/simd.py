@@ -21,7 +21,7 @@ def seconds(chromium, address, name, simd):
         return sum(kernel_seconds(page, name, setup))
 
 
-def main(name="notebooks/deeper/08_a_richer_model.ipynb"):
+def main(name="notebooks/deeper/08_remedies_on_other_tails.ipynb"):
     if not local_pyodide.has_source():
         print(f"\nhelpers/simd is not measured. {local_pyodide.NO_SOURCE}.")
         return

@@ -18,9 +18,9 @@ from helpers.arrays import Array
 from helpers.sliders import Panel, Readout, Slider, letters
 from helpers.sliders.letters import COMMONEST_FIRST, ENGLISH, HEAD, MIDDLE, TAIL, TESTED
 
-__all__ = ["AskOrAnswer", "LongTail", "draw_readings"]
+__all__ = ["SENTENCE", "AskOrAnswer", "LongTail", "draw_readings", "reading"]
 
-_SENTENCE = "THE QUEEN WAS AMAZED TO HEAR SIX JAZZ TRIOS IN THE VAST PARK"
+SENTENCE = "THE QUEEN WAS AMAZED TO HEAR SIX JAZZ TRIOS IN THE VAST PARK"
 _ANSWERS = ascii_uppercase + "?"
 _ASK = _ANSWERS.index("?")
 _STEEPNESS = [0, 0.25, 0.5, 0.75, 1, 1.25]
@@ -30,13 +30,28 @@ _PALE = "0.85"
 _LINE = 2.1  # the height of a line of text, in letter widths
 
 
+def reading(said: Array) -> str:
+    """The sentence as it is read, given the answer to each test image, from the As to the Zs.
+
+    Place i of the sentence is printed with its letter's test image i.
+    """
+    by_letter = np.reshape(said, (26, TESTED))
+    text = ""
+    for place, letter in enumerate(SENTENCE):
+        if letter == " ":
+            text += " "
+        else:
+            text += _ANSWERS[by_letter[_ANSWERS.index(letter), place]]
+    return text
+
+
 def draw_readings(ax: Axes, sentence: str, readings: dict[str, str]) -> None:
     """A sentence in capitals, and under it each named reading, with its wrong letters boxed."""
-    if any(len(reading) != len(sentence) for reading in readings.values()):
+    if any(len(text) != len(sentence) for text in readings.values()):
         raise ValueError("A reading needs one character for each character of the sentence.")
     _set_up_page(ax, sentence, list(readings))
-    for line, reading in enumerate(readings.values(), 1):
-        _write_reading(ax, sentence, reading, line)
+    for line, text in enumerate(readings.values(), 1):
+        _write_reading(ax, sentence, text, line)
 
 
 class LongTail(Panel):
@@ -44,7 +59,7 @@ class LongTail(Panel):
 
     alt = (
         "A sentence as the model reads it, with the wrong letters boxed. Below it, bars show each "
-        "letter's recall and its number of training rows, from the commonest letter to the rarest."
+        "letter's recall and its training images, from the commonest letter to the rarest."
     )
     size = (8.4, 3.7)
     controls = {
@@ -54,9 +69,9 @@ class LongTail(Panel):
 
     def setup(self, figure: Figure) -> None:
         self.page, self.recalls, self.counts = figure.subplots(3, height_ratios=[1.2, 3, 1.3])
-        _set_up_page(self.page, _SENTENCE, ["read"])
+        _set_up_page(self.page, SENTENCE, ["read"])
         _letter_axes(self.recalls, "recall")
-        _letter_axes(self.counts, "training\nrows")
+        _letter_axes(self.counts, "training\nimages")
         self.counts.set(ylim=(0, 600), yticks=[0, 300, 600])
         for name, colour in _GROUP_COLOURS.items():
             self.recalls.fill([], [], color=colour, lw=0, ls="-", label=name)
@@ -68,7 +83,7 @@ class LongTail(Panel):
         counts = _counts(steepness)
         said = (_logits(steepness) - tau * np.log(counts / counts.sum())).argmax(axis=2)
         recalls = np.mean(said == np.arange(26)[:, None], axis=1)
-        _write_reading(self.page, _SENTENCE, _reading(said), 1)
+        _write_reading(self.page, SENTENCE, reading(said), 1)
         _bars(self.recalls, 0, recalls, _BAR_COLOURS)
         _bars(self.counts, 0, counts, _BAR_COLOURS)
         return {
@@ -97,8 +112,8 @@ class AskOrAnswer(Panel):
 
     def setup(self, figure: Figure) -> None:
         self.page, self.outcomes = figure.subplots(2, height_ratios=[1.2, 4])
-        _set_up_page(self.page, _SENTENCE, ["read"])
-        _letter_axes(self.outcomes, "share of the letter's test rows")
+        _set_up_page(self.page, SENTENCE, ["read"])
+        _letter_axes(self.outcomes, "share of the letter's test images")
         for name, colour in {"right": plots.INK, "asked": _PALE, "wrong": plots.PURPLE}.items():
             self.outcomes.fill([], [], color=colour, lw=0, ls="-", label=name)
         plots.legend(figure)
@@ -110,7 +125,7 @@ class AskOrAnswer(Panel):
         right = np.mean(said == np.arange(26)[:, None], axis=1)
         asked = np.mean(said == _ASK, axis=1)
         wrong = 1 - right - asked
-        _write_reading(self.page, _SENTENCE, _reading(said), 1)
+        _write_reading(self.page, SENTENCE, reading(said), 1)
         _bars(self.outcomes, 0, right, [plots.INK])
         _bars(self.outcomes, right, right + asked, [_PALE])
         _bars(self.outcomes, right + asked, 1, [plots.PURPLE])
@@ -129,21 +144,10 @@ def _counts(steepness: float) -> Array:
 
 @cache
 def _logits(steepness: float) -> Array:
-    """Indexed by the true letter, its test row, and the class."""
+    """Indexed by the true letter, its test image, and the class."""
     (X_test, _), (X, y) = datasets.deal_letters(TESTED, _counts(steepness))
     model = SoftmaxRegression().fit(splits.standardise(X), y)
     return model.decision_function(splits.standardise(X, X_test)).reshape(26, TESTED, 26)
-
-
-def _reading(said: Array) -> str:
-    """Place i of the sentence is printed with its letter's test row i."""
-    reading = ""
-    for place, letter in enumerate(_SENTENCE):
-        if letter == " ":
-            reading += " "
-        else:
-            reading += _ANSWERS[said[_ANSWERS.index(letter), place]]
-    return reading
 
 
 def _letter_axes(ax: Axes, label: str) -> None:
@@ -172,14 +176,14 @@ def _set_up_page(ax: Axes, sentence: str, names: list[str]) -> None:
     _write(ax, dict(enumerate(sentence)), 0, "0.4")
 
 
-def _write_reading(ax: Axes, sentence: str, reading: str, line: int) -> None:
+def _write_reading(ax: Axes, sentence: str, text: str, line: int) -> None:
     height = -_LINE * line
-    wrong = {i: said for i, said in enumerate(reading) if said not in (sentence[i], "?")}
-    asked = [i for i, said in enumerate(reading) if said == "?"]
+    wrong = {i: said for i, said in enumerate(text) if said not in (sentence[i], "?")}
+    asked = [i for i, said in enumerate(text) if said == "?"]
     for places, colour in ((wrong, plots.PURPLE), (asked, _PALE)):
         boxes = [_box(i, i + 1, height - 0.9, height + 0.9) for i in places]
         ax.add_collection(PolyCollection(boxes, fc=colour, lw=0), autolim=False)
-    _write(ax, {i: said for i, said in enumerate(reading) if i not in wrong}, line, plots.INK)
+    _write(ax, {i: said for i, said in enumerate(text) if i not in wrong}, line, plots.INK)
     _write(ax, wrong, line, "white")
 
 

@@ -1,4 +1,4 @@
-"""All that lesson 8's panels show, against scikit-learn's fit, and the moves that it suggests."""
+"""All that lesson 8's panels show, against scikit-learn's fit."""
 
 from collections import defaultdict
 from functools import cache
@@ -103,7 +103,7 @@ def test_long_tail(steepness, tau):
     recalls = recall_score(y, said, average=None)
     with long_tail(steepness, tau) as picture:
         assert_sentence(picture, said)
-        for label, heights in {"recall": recalls, "training\nrows": counts}.items():
+        for label, heights in {"recall": recalls, "training\nimages": counts}.items():
             chart = picture.chart(y=label)
             for group, letters in GROUPS.items():
                 ends = {c: approx([0, heights[ANSWERS.index(c)]], abs=0.007) for c in letters}
@@ -119,7 +119,7 @@ def test_long_tail(steepness, tau):
 
 
 def test_the_steepest_tail_keeps_every_letter_and_fits_its_axis():
-    chart = long_tail(1.25, 0).chart(y="training\nrows")
+    chart = long_tail(1.25, 0).chart(y="training\nimages")
     counts = [top for group in GROUPS for _, top in bars(chart, group).values()]
     assert min(counts) >= 1 and max(counts) <= chart.ax.get_ylim()[1]
 
@@ -135,7 +135,7 @@ def test_ask_or_answer(fee):
 
     with PanelPicture(AskOrAnswer(), {"fee for asking": f"{fee}"}) as picture:
         assert_sentence(picture, said)
-        chart = picture.chart(y="share of the letter's test rows")
+        chart = picture.chart(y="share of the letter's test images")
         bottom = np.zeros(26)
         for name in ("right", "asked", "wrong"):
             top = bottom + by_letter[name]
@@ -146,35 +146,6 @@ def test_ask_or_answer(fee):
         "English text": approx({name: v @ SHARES for name, v in by_letter.items()}, abs=2e-3),
         "tail letters": approx({name: v[TAIL].mean() for name, v in by_letter.items()}, abs=3e-3),
     }
-
-
-def test_the_moves_of_tau_show_what_the_lesson_says():
-    pictures = [long_tail(1, tau) for tau in (0, 0.5, 1, 2)]
-    accuracy = [picture.numbers["softmax"]["accuracy on English"] for picture in pictures]
-    ba = [picture.numbers["softmax"]["balanced accuracy"] for picture in pictures]
-    assert accuracy[1] == approx(accuracy[0], abs=0.005)
-    assert accuracy[1] - 0.03 > accuracy[2] > accuracy[3]
-    assert ba[3] < ba[0] < ba[1] < ba[2]
-    before, after = (set(lines_of(pictures[i].charts[0])["read"]["wrong"]) for i in (0, 2))
-    assert {SENTENCE[i] for i in before - after} == {"Q", "K"}
-    assert {SENTENCE[i] for i in after - before} == {"E", "R"}
-    assert sum(SENTENCE[i] == "Z" for i in after) == SENTENCE.count("Z")
-
-
-def test_the_adjustment_keeps_the_tail_up_only_while_it_is_gentle():
-    panel = LongTail()
-    panel.setup(Figure())
-    even, gentle, english, steep = (
-        panel.draw(steepness, tau=1)["softmax"]["tail recall"] for steepness in (0, 0.5, 1, 1.25)
-    )
-    assert gentle > even - 0.05 and steep < english < even - 0.2
-
-
-def test_a_fee_of_a_fifth_shows_what_the_lesson_says():
-    english, tail = PanelPicture(AskOrAnswer(), {"fee for asking": "0.2"}).numbers.values()
-    assert (english["asked"], tail["asked"]) == approx((0.5, 0.8), abs=0.05)
-    assert english["wrong"] / (1 - english["asked"]) == approx(1 / 30, abs=0.005)
-    assert tail["wrong"] > tail["right"]
 
 
 def test_each_reading_has_its_own_line_and_boxes():
