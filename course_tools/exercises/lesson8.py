@@ -1,12 +1,15 @@
 """Lesson 8, the long tail: checks, hints and worked solutions."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Value
+from course_tools.exercises.judging.answers import Function, InScikitLearn, MultipleChoice, Value
+from course_tools.exercises.judging.compare import numbers, show
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
+from course_tools.exercises.judging.verdict import Wrong
 from helpers.arrays import Array
 
 averages = Exercise(
@@ -208,18 +211,18 @@ in_use = Exercise(
                 ),
                 (
                     lambda matrix, shares: _rates(matrix)[0] * shares,
-                    "A precision cannot be rescaled by itself, since it mixes rows of all the "
-                    "classes. Rescale the matrix, and then read its columns.",
+                    "A precision cannot be rescaled by itself, since it mixes examples of all "
+                    "the classes. Rescale the matrix, and then read its columns.",
                 ),
             ],
         )
     ],
     section="macro-micro-and-weighted-averages",
     hints=[
-        "What happens to the rows of one class does not depend on how common that class is. Which "
-        "table says what happens to them?",
+        "What happens to the examples of one class does not depend on how common that class is. "
+        "Which table says what happens to them?",
         "Divide each row by its total, and multiply it by the class's share in use. That is the "
-        "confusion matrix that you would see there, as shares of all the rows.",
+        "confusion matrix that you would see there, as shares of all the examples.",
     ],
     solution=r"""
     Each row, divided by its total, says what becomes of one class. That carries over to the new
@@ -232,7 +235,7 @@ in_use = Exercise(
     ```
 
     With the rows (90, 10) and (4, 16), the second class's precision on the test set is 0.62. Where
-    it is one row in 100, its precision is 0.07.
+    it is one example in 100, its precision is 0.07.
     """,
 )
 
@@ -326,12 +329,12 @@ tipping = Exercise(
 
 twice = Exercise(
     "8-two-repairs",
-    "Two repairs at once",
+    "Two remedies at once",
     [
         MultipleChoice(
             "after_both",
             options={
-                "a": "The two gains do not add, because both repairs remove the same thing. What "
+                "a": "The two gains do not add, because both remedies remove the same thing. What "
                 "prior has the weighted model learnt?",
                 "b": "The weighted model's logits hold an even prior, but your colleague subtracts "
                 "the logarithms of the English one. Those differ from letter to letter.",
@@ -357,9 +360,9 @@ twice = Exercise(
         "Accuracy on English is highest when the logits hold the English prior exactly once.",
     ],
     solution=r"""
-    The weighted model learns $z_j = \log g_j$ plus a constant, with no prior in it. That is already
-    the right score for balanced accuracy. Subtracting $\log \pi_j$ treats Z as 150 times *commoner*
-    than E. Adding it gives $\log g_j + \log \pi_j$, the right score for English.
+    The weighted model learns $z_j = \log g_j$ plus a constant, with no prior in it. Ideally that is
+    already the right score for balanced accuracy. Subtracting $\log \pi_j$ treats Z as 150 times
+    *commoner* than E. Adding it gives $\log g_j + \log \pi_j$, the right score for English.
 
     ```python
     after_both = "c"
@@ -367,6 +370,7 @@ twice = Exercise(
     ```
 
     Always adjust from the prior that the model was *trained* with, weights and resampling included.
+    So for a weighted model the search for $\tau$ starts at 0, and not at 1. Validate it there too.
     """,
 )
 
@@ -448,6 +452,9 @@ def _logits_and_gammas(rng: Generator) -> Iterator[tuple[Array, int, float]]:
     yield np.array([2.0, 0.0, -1.0]), 0, 2.0
     for k, gamma in [(2, 1.0), (4, 0.0), (6, 3.5)]:
         yield rng.normal(size=k), int(rng.integers(k)), gamma
+    # A large loss magnifies a finite difference's rounding error, and a sharp bend its other error.
+    yield np.array([21.3, -9.1, 20.4]), 1, 2.0
+    yield np.array([-3.0, 0.2, 0.5]), 0, 20.0
 
 
 def _errors_times(factor: Callable[[float, float], float]) -> Callable[..., Array]:
@@ -468,6 +475,7 @@ focal = Exercise(
             "focal_slopes",
             cases=_logits_and_gammas,
             tolerance=1e-5,
+            derivative=True,
             mistakes=[
                 (
                     _errors_times(lambda q, g: (1 - q) ** g),
@@ -522,7 +530,7 @@ focal = Exercise(
     ```
 
     With $\gamma = 2$ the factor is 0.03 at $q = 0.9$, and 1.2 at $q = 0.1$. It acts as a sample
-    weight that depends on how hard the row is. The size of the row's class appears nowhere.
+    weight that depends on how hard the example is. The size of its class appears nowhere.
     """,
 )
 
@@ -533,7 +541,7 @@ plan = OpenTask(
     hints=[
         "Which species decide the accuracy of 0.94? How many photographs of a rare species would "
         "a random tenth of the collection hold?",
-        "Which improvements need no new label, and which fault can only new labels mend?",
+        "Which improvements need no new label, and which need new photographs of the rare species?",
     ],
     model_answer=r"""
     **Measuring.** The accuracy is nearly all about the five common species: a model that never
@@ -543,8 +551,9 @@ plan = OpenTask(
     also report the precision of the rare names, at the species' real shares.
 
     **Without new labels.** I would try logit adjustment first, since it needs no new fit, and then
-    class weights, but not both together. I would choose $\tau$ and $C$ inside the training folds.
-    Either repair will give rare names to many common animals, so someone must check those names.
+    class weights, but not both together. I would start at $\tau = 1$, and choose $\tau$ and $C$
+    inside the training folds, since the best $\tau$ depends on the model. Either remedy will give
+    rare names to many common animals, so someone must check those names.
     Undersampling would leave five photographs of each species, so I would not use it. If the
     ecologists can put a price on a missed rarity and on a look by a volunteer, I would use a cost
     matrix with "ask" as one of its answers.
@@ -553,15 +562,18 @@ plan = OpenTask(
     species. I would instead label those that the adjusted model calls rare, and look in archives
     for the species that it never finds. That changes the training shares, so I would adjust from
     the new ones. Photographs chosen by the model are the ones that it finds easy, so they must stay
-    out of the test folds. A larger model comes last: I expect it to help the head most, and I would
-    keep it only if the tail's recall rose over repeated splits.
+    out of the test folds.
+
+    **The model.** Size alone promises nothing: some models help mainly the head, and others the
+    tail. I would try several, including one in which rare species borrow from common ones, such as
+    QDA with shrinkage. I would adjust each, and compare the tail's recall over repeated splits.
     """,
     rubric=[
         (1, "Says why accuracy hides the tail, and names a macro or per-group measure."),
-        (1, "Notices that a random test set holds almost no rare rows, and deals with it."),
-        (2, "Proposes adjustment, weights or costs, tuned without the test rows, with its price."),
+        (1, "Notices that a random test set holds almost no rare species, and has a remedy."),
+        (2, "Proposes adjustment, weights or costs, tuned without the test set, with its price."),
         (1, "Spends the labels on the tail, and says how to find such photographs."),
-        (1, "Says what a larger model is likely to do for the tail, and how to check."),
+        (1, "Says that a larger model may or may not help the tail, and how to check."),
     ],
 )
 
@@ -591,15 +603,144 @@ what_tau_keeps = question(
         "unchanged_by_tau",
         right="b",
         options={
-            "a": "Z is the rarest letter, so it gains on its rivals, and wins more rows.",
-            "b": "Every row's difference moves by the same amount, so the order stays. The "
+            "a": "Z is the rarest letter, so it gains on its rivals, and wins more images.",
+            "b": "Every image's difference moves by the same amount, so the order stays. The "
             "adjustment moves the boundary between two letters, and cannot turn it.",
-            "c": "Z wins more rows, and on English most of those are other letters.",
-            "d": "The rare letters gain rows that were mostly common ones, so this falls.",
+            "c": "Z wins more images, and on English most of those are other letters.",
+            "d": "The rare letters gain images that were mostly common ones, so this falls.",
         },
     ),
     section="logit-adjustment",
-    hint=r"Write down the adjusted $z_\text{Z} - z_\text{S}$. Which part depends on the row?",
+    hint=r"Write down the adjusted $z_\text{Z} - z_\text{S}$. Which part depends on the image?",
+)
+
+_NEIGHBOURS = 15
+
+
+def _votes(X: Array, y: Array, X_new: Array, neighbours: int) -> Array:
+    """Each class's share of a new point's nearest neighbours."""
+    distances = np.linalg.norm(X_new[:, None] - X, axis=2)
+    nearest = y[np.argsort(distances, axis=1)[:, :neighbours]]
+    return np.mean(nearest[:, :, None] == np.unique(y), axis=1)
+
+
+def _votes_in_scikit_learn(X: Array, y: Array, X_new: Array, neighbours: int) -> Array:
+    from sklearn.neighbors import KNeighborsClassifier
+
+    return np.asarray(KNeighborsClassifier(neighbours).fit(X, y).predict_proba(X_new))
+
+
+def _ba_by_tau(
+    X: Array,
+    y: Array,
+    X_valid: Array,
+    y_valid: Array,
+    taus: Array,
+    *,
+    votes: Callable[[Array, Array, Array, int], Array],
+    slip: str = "",
+) -> Array:
+    """The right scores, or those that come of one of `_SLIPS`."""
+    classes, counts = np.unique(y_valid if slip == "validation priors" else y, return_counts=True)
+    priors = counts / counts.sum()
+    P = votes(X, y, X_valid, 5 if slip == "five neighbours" else _NEIGHBOURS)
+    scores = []
+    for tau in taus:
+        if slip == "no logarithm":
+            adjusted = P - tau * np.log(priors)
+        elif slip == "multiplied":
+            adjusted = P * priors**tau
+        else:
+            adjusted = P / priors**tau
+        columns = adjusted.argmax(axis=1)
+        right = y_valid == (columns if slip == "column numbers" else classes[columns])
+        if slip == "accuracy":
+            scores.append(right.mean())
+        else:
+            scores.append(np.mean([right[y_valid == label].mean() for label in classes]))
+    return np.array(scores)
+
+
+_SLIPS = {
+    "accuracy": "These are plain accuracies, which the common classes decide. Use "
+    "`balanced_accuracy_score`.",
+    "validation priors": "You divided by the validation set's shares. The probabilities hold the "
+    "priors of the *training* set, so those are the ones to take out.",
+    "no logarithm": r"You subtracted $\tau \log \pi_j$ from probabilities, but it belongs with "
+    r"logits. Divide the probabilities by $\pi_j^\tau$.",
+    "multiplied": "You multiplied by the priors, which favours the common classes still more. "
+    "Divide by them.",
+    "column numbers": "`argmax` gives a column's number, and these labels are not 0, 1, 2 and so "
+    "on. Look the number up in the model's `classes_`.",
+    "five neighbours": "These are the scores with 5 neighbours, the default. Set `n_neighbors=15`.",
+}
+
+
+def _test_ba_by_tau(function: Callable[..., Array], rng: Generator) -> None:
+    # Prime counts above 15, so that no two adjusted votes tie at tau = 1.
+    for labels, counts, taus in [
+        ([1, 2, 5], [151, 43, 17], np.array([0, 0.5, 1])),
+        ([2, 3, 4, 8], [19, 211, 23, 67], np.arange(0, 2.01, 0.25)),
+    ]:
+        centres = rng.normal(size=(max(labels) + 1, 3))
+        y = rng.permutation(np.repeat(labels, counts))
+        y_valid = rng.permutation(np.repeat(labels, rng.integers(20, 60, size=len(labels))))
+        X = centres[y] + rng.normal(size=(len(y), 3))
+        X_valid = centres[y_valid] + rng.normal(size=(len(y_valid), 3))
+        got = numbers(function(X, y, X_valid, y_valid, taus), taus.shape)
+        scores = partial(_ba_by_tau, X, y, X_valid, y_valid, taus, votes=_votes)
+        if np.allclose(got, scores()):
+            continue
+        detail = f"taus: {show(taus)}\nreturned: {show(got)}\nexpected: {show(scores())}"
+        for slip, message in _SLIPS.items():
+            if np.allclose(got, scores(slip=slip)):
+                raise Wrong(message, detail)
+        raise Wrong(
+            "These are not the expected scores. Fit on `X` and `y` as they are, and score on the "
+            "validation set. `balanced_accuracy_score` takes the true labels first.",
+            detail,
+        )
+
+
+validate_tau = Exercise(
+    "8-validate-tau",
+    "Choosing τ in scikit-learn",
+    [
+        InScikitLearn(
+            "ba_by_tau",
+            _test_ba_by_tau,
+            mistakes=[
+                (partial(_ba_by_tau, votes=_votes_in_scikit_learn, slip=slip), message)
+                for slip, message in _SLIPS.items()
+            ],
+        )
+    ],
+    section="the-same-in-scikit-learn",
+    hints=[
+        "Fit once, and call `predict_proba` once. Only the decision depends on τ.",
+        "`np.unique(y, return_counts=True)` gives the labels and their counts, in the order of the "
+        "model's `classes_` and of the columns of `predict_proba`.",
+        "For each τ, the answers are `model.classes_[(P / priors**tau).argmax(axis=1)]`.",
+    ],
+    solution=r"""
+    The largest $p_j / \pi_j^\tau$ is the largest $\log p_j - \tau \log \pi_j$, and a probability of
+    0 does it no harm.
+
+    ```python
+    def ba_by_tau(X, y, X_valid, y_valid, taus):
+        from sklearn.metrics import balanced_accuracy_score
+        from sklearn.neighbors import KNeighborsClassifier
+
+        model = KNeighborsClassifier(n_neighbors=15).fit(X, y)
+        P = model.predict_proba(X_valid)
+        priors = np.unique(y, return_counts=True)[1] / len(y)
+        answers = [model.classes_[(P / priors**tau).argmax(axis=1)] for tau in taus]
+        return [balanced_accuracy_score(y_valid, said) for said in answers]
+    ```
+
+    Take the $\tau$ with the best score, and then measure it once on a test set. No $\tau$ can
+    rescue a class that gets no vote, since 0 divided by any prior is still 0.
+    """,
 )
 
 EXERCISES = [
@@ -613,4 +754,5 @@ EXERCISES = [
     plan,
     two_tags,
     what_tau_keeps,
+    validate_tau,
 ]

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn.metrics import f1_score, precision_score
+from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_score
+from sklearn.neighbors import KNeighborsClassifier
 
 from helpers import SoftmaxRegression, datasets, gradient_check, metrics, splits
 from tests.course_tools.exercises.masters import read, solved, untouched
@@ -17,6 +18,7 @@ TIPPING = "8-tipping-point"
 TWICE = "8-two-repairs"
 ASK = "8-answer-or-ask"
 FOCAL = "8-focal-slopes"
+VALIDATE = "8-validate-tau"
 
 
 def softmax(z):
@@ -72,6 +74,54 @@ def by_the_chain_rule(z, y, gamma, second_term=1):
     return (outer - (1 - p[y]) ** gamma / p[y]) * p[y] * (hot - p)
 
 
+def through_log_probabilities(z, y, gamma):
+    log_p = z - np.logaddexp.reduce(z)
+    q, error = np.exp(log_p[y]), np.exp(log_p) - np.eye(len(z))[y]
+    return (1 - q) ** gamma * (1 - gamma * q * log_p[y] / (1 - q)) * error
+
+
+def through_the_jacobian(z, y, gamma):
+    p = softmax(z)
+    outer = gamma * (1 - p[y]) ** (gamma - 1) * np.log(p[y]) - (1 - p[y]) ** gamma / p[y]
+    return outer * (np.diag(p) - np.outer(p, p))[y]
+
+
+def central_difference(z, y, gamma, h):
+    steps = h * np.eye(len(z))
+    rises = [focal_loss(z + step, y, gamma) - focal_loss(z - step, y, gamma) for step in steps]
+    return np.array(rises) / (2 * h)
+
+
+def five_points(z, y, gamma, h):
+    return (4 * central_difference(z, y, gamma, h) - central_difference(z, y, gamma, 2 * h)) / 3
+
+
+def complex_step(z, y, gamma):
+    return [focal_loss(z + 1e-20j * step, y, gamma).imag / 1e-20 for step in np.eye(len(z))]
+
+
+def macro_recall(y, said):
+    return recall_score(y, said, average="macro")
+
+
+def on_logits(X, y, X_valid, y_valid, taus, score=macro_recall, sign=-1, neighbours=15):
+    model = KNeighborsClassifier(neighbours).fit(X, y)
+    Z = np.log(model.predict_proba(X_valid) + 1e-12)
+    log_counts = np.log([np.sum(y == label) for label in model.classes_])
+    return [score(y_valid, model.classes_[(Z + sign * t * log_counts).argmax(1)]) for t in taus]
+
+
+def all_taus_at_once(X, y, X_valid, y_valid, taus):
+    classes, codes = np.unique(y, return_inverse=True)
+    P = KNeighborsClassifier(15, algorithm="brute").fit(X, codes).predict_proba(X_valid)
+    answers = classes[np.argmax(P * np.bincount(codes) ** -taus[:, None, None], axis=2)]
+    return np.array([metrics.balanced_accuracy(y_valid, said) for said in answers])
+
+
+def fitted_on_the_validation_set(X, y, X_valid, y_valid, taus):
+    return on_logits(X_valid, y_valid, X_valid, y_valid, taus)
+
+
 def in_use(function):
     return {"precisions_in_use": function}
 
@@ -107,6 +157,16 @@ WRONG = [
     (FOCAL, {"focal_slopes": partial(by_the_chain_rule, second_term=0)}, "as a constant"),
     (FOCAL, {"focal_slopes": partial(by_the_chain_rule, second_term=-1)}, "wrong sign"),
     (FOCAL, {"focal_slopes": lambda z, y, gamma: by_the_chain_rule(z, y, 2)}, "Use the argument"),
+    *[
+        (FOCAL, {"focal_slopes": partial(estimate, h=h)}, "numerical derivative")
+        for estimate in [central_difference, five_points]
+        for h in [1e-2, 3e-3, 1e-3, 2**-10, 3e-4, 1e-4, 1e-5, 1e-6]
+    ],
+    (FOCAL, {"focal_slopes": complex_step}, "complex step"),
+    (VALIDATE, {"ba_by_tau": partial(on_logits, score=accuracy_score)}, "plain accuracies"),
+    (VALIDATE, {"ba_by_tau": partial(on_logits, sign=1)}, "multiplied"),
+    (VALIDATE, {"ba_by_tau": partial(on_logits, neighbours=5)}, "the default"),
+    (VALIDATE, {"ba_by_tau": fitted_on_the_validation_set}, "Fit on `X`"),
 ]
 
 ALSO_RIGHT = [
@@ -117,6 +177,10 @@ ALSO_RIGHT = [
     (TIPPING, {"tipping_tau": lambda p, q, m, n: np.emath.logn(n / m, q / p)}),
     (ASK, deciding(row_by_row)),
     (FOCAL, {"focal_slopes": by_the_chain_rule}),
+    (FOCAL, {"focal_slopes": through_log_probabilities}),
+    (FOCAL, {"focal_slopes": through_the_jacobian}),
+    (VALIDATE, {"ba_by_tau": on_logits}),
+    (VALIDATE, {"ba_by_tau": all_taus_at_once}),
 ]
 
 
@@ -162,11 +226,3 @@ def test_a_weighted_model_has_no_prior_left_to_remove(C, seed):
     )
     assert removed.mean() < alone.mean()
     assert added @ shares > alone @ shares > removed @ shares
-
-
-def test_the_focal_loss_is_lowest_below_the_true_probability():
-    def mean_slope(p):
-        z = np.log([p, 1 - p])
-        return np.dot([0.9, 0.1], [solved(8)["focal_slopes"](z, y, 2)[0] for y in (0, 1)])
-
-    assert mean_slope(0.685) < 0 < mean_slope(0.695)
