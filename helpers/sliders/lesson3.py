@@ -216,5 +216,5 @@ class SideBySide(Panel):
             recalls = three_clouds.recalls(model, _DISTANCE)
             readout[name] = {f"{side} recall": recall for side, recall in recalls.items()}
         if weights != "none":
-            plots.note(self.planes["softmax"], f"each middle row has weight {middle_weight:.3g}")
+            plots.note(self.planes["softmax"], f"each middle point has weight {middle_weight:.3g}")
         return readout

@@ -1,10 +1,72 @@
 """Every move, edit and line of code that lesson 3 suggests does what its text says."""
 
+import nbformat
 import numpy as np
+import pytest
 from pytest import approx
 
+from course_tools.locations import NOTEBOOKS
 from harness.moves import Hand, column, falls, last_ink
 from helpers.sliders import lesson3
+from tests.course_tools.exercises.masters import untouched
+
+
+def run_cells(*ids):
+    lesson = nbformat.read(NOTEBOOKS / "03_softmax_and_gradient_check.ipynb", 4)
+    sources = {cell.id: cell.source for cell in lesson.cells}
+    names = {}
+    for id in ids:
+        exec(sources[id], names)
+    return names
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return run_cells(
+        "set-up", "softmax-by-hand", "log-softmax", "objective-and-gradient", "measured-gradient"
+    )
+
+
+def test_large_logits_break_the_plain_formula(lesson):
+    with np.errstate(over="ignore", invalid="ignore"):
+        assert np.isfinite(np.exp(709.0)) and np.isinf(np.exp(710.0))
+        exponentials = np.exp(lesson["z"] + 1000)
+        assert np.isnan(exponentials / exponentials.sum()).all()
+
+
+def test_a_check_at_zero_hides_a_bug_in_the_penalty(lesson):
+    few = lesson["X1"][:20], lesson["Y"][:20]
+
+    def error(Theta):
+        measured = lesson["measured_gradient"](lambda T: lesson["objective"](T, *few), Theta)
+        doubled = lesson["gradient"](Theta, *few) + lesson["gradient"](Theta, *few, C=0)
+        return lesson["relative_error"](doubled, measured)
+
+    assert error(np.zeros((10, 65))) < 1e-6 < error(np.random.default_rng(0).normal(size=(10, 65)))
+
+
+def test_larger_features_need_a_smaller_step(lesson):
+    def best_step(scale):
+        few = scale * lesson["X1"][:20, 26:30], lesson["Y"][:20]
+        Theta = np.random.default_rng(0).normal(size=(10, 4)) / scale
+
+        def error(h):
+            measured = lesson["measured_gradient"](lambda T: lesson["objective"](T, *few), Theta, h)
+            return lesson["relative_error"](lesson["gradient"](Theta, *few), measured)
+
+        return min(10.0 ** np.arange(-12, 0), key=error)
+
+    assert 5e-7 < best_step(1) < 2e-3
+    assert best_step(1000) < best_step(1) / 50
+
+
+def test_the_hint_finds_the_ratio_of_the_planted_gradient_to_the_measured_one(lesson):
+    planted = untouched(3)["loss_and_gradient"]
+    X1, y = untouched(3)["X1"], untouched(3)["y"]
+    Theta = np.random.default_rng(1).normal(size=(4, 3))
+    measured = lesson["measured_gradient"](lambda T: planted(T, X1, y)[0], Theta)
+    assert planted(Theta, X1, y)[1] / measured == approx(np.full((4, 3), 10 * 4))
+    assert planted(0 * Theta, X1, y)[0] == approx(np.log(4) / 4)
 
 
 def test_step_size():

@@ -122,7 +122,7 @@ def test_side_by_side(middle, weights):
     notes = {"one-vs-rest": [], "softmax": []}
     if weights == "by counts":
         row_weights[y == 1] = 300 / middle
-        notes["softmax"] = [f"each middle row has weight {300 // middle}"]
+        notes["softmax"] = [f"each middle point has weight {300 // middle}"]
     joint = logistic(X, y, weights=row_weights)
     fits = {
         "one-vs-rest": one_vs_rest(X, y, weights=row_weights),
