@@ -5,10 +5,18 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Property, Raises, Value
-from course_tools.exercises.judging.compare import difference, show
+from course_tools.exercises.judging.answers import (
+    Function,
+    InScikitLearn,
+    MultipleChoice,
+    Property,
+    Raises,
+    Value,
+)
+from course_tools.exercises.judging.compare import difference, numbers, show
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
 from course_tools.exercises.judging.verdict import Wrong
+from helpers import SoftmaxRegression, datasets
 from helpers.arrays import Array
 
 
@@ -28,6 +36,8 @@ def _scores_and_temperatures(rng: Generator) -> Iterator[tuple[Array, int, float
     yield np.array([2.0, 0.0, -2.0]), 1, 2.0
     for k in (2, 4, 7):
         yield rng.normal(size=k), int(rng.integers(k)), rng.uniform(0.3, 3)
+    # A loss this large has too few decimals for even a high-order difference.
+    yield np.array([-150.0, 0.3, 1.1, 0.7]), 0, 0.5
 
 
 score_errors = Exercise(
@@ -58,6 +68,7 @@ score_errors = Exercise(
         Function(
             "slopes_at_temperature",
             cases=_scores_and_temperatures,
+            derivative=True,
             mistakes=[
                 (
                     lambda z, y, T: _errors(z / T, y),
@@ -122,7 +133,7 @@ knowing_nothing = Exercise(
             "loss_at_zero",
             mistakes=[
                 (1 / 6, "That is the true class's probability. The loss is minus its logarithm."),
-                (214 * np.log(6), "That is the sum over all 214 rows. Give the mean."),
+                (214 * np.log(6), "That is the sum over all 214 pieces. Give the mean."),
                 (-np.log(6), "A probability is at most 1, so minus its logarithm is not negative."),
                 (np.log10(6), "That logarithm is to base 10. Use the natural one, `np.log`."),
                 (np.log(2), "$1/2$ is the sigmoid of 0. Here six classes share the probability."),
@@ -141,8 +152,8 @@ knowing_nothing = Exercise(
                 (lambda counts: counts.sum() * _entropy(counts), "That is the sum. Divide by $m$."),
                 (
                     lambda counts: -np.log(counts / counts.sum()).mean(),
-                    "You averaged over the classes. Average over the rows: class $j$'s loss "
-                    "occurs $m_j$ times.",
+                    "You averaged over the classes. Average over the examples: class $j$'s "
+                    "loss occurs $m_j$ times.",
                 ),
                 (
                     lambda counts: counts / counts.sum(),
@@ -154,16 +165,16 @@ knowing_nothing = Exercise(
     section="the-cross-entropy-loss",
     hints=[
         "With all six logits at 0, what probability does the true class get?",
-        "With zero weights, every row gets the same $p_j$. The derivative for intercept $j$ is "
+        "With zero weights, every piece gets the same $p_j$. The derivative for intercept $j$ is "
         r"$\sum_i (p_j - \mathbf{1}\{y_i = j\})$. Set it to 0.",
-        r"That gives $p_j = m_j / m$. Each of class $j$'s $m_j$ rows has the loss $-\log p_j$.",
+        r"That gives $p_j = m_j / m$. Each of class $j$'s $m_j$ pieces has the loss $-\log p_j$.",
     ],
     solution=r"""
-    At zero every probability is $1/6$, so each row's loss is $\log 6$, whatever its label.
+    At zero every probability is $1/6$, so each piece's loss is $\log 6$, whatever its label.
 
-    With intercepts alone, all rows get the same $p_j$. At the minimum,
+    With intercepts alone, all pieces get the same $p_j$. At the minimum,
     $\sum_i (p_j - \mathbf{1}\{y_i = j\}) = 0$, so $m p_j = m_j$ and $p_j = m_j / m$. Class $j$ has
-    $m_j$ rows with the loss $-\log p_j$, and the mean is $-\sum_j p_j \log p_j$.
+    $m_j$ pieces with the loss $-\log p_j$, and the mean is $-\sum_j p_j \log p_j$.
 
     ```python
     loss_at_zero = np.log(6)  # 1.792
@@ -174,7 +185,7 @@ knowing_nothing = Exercise(
         return -np.sum(shares * np.log(shares))
     ```
 
-    This is the *entropy* of the labels, 1.51 for the glass. On imbalanced data it is the value to
+    This is the entropy of the labels, 1.51 for the glass. On imbalanced data it is the value to
     beat: a model can get below $\log k$ without looking at a single feature.
     """,
 )
@@ -276,10 +287,13 @@ def _models(rng: Generator) -> Iterator[tuple[Array, Array, Array]]:
     for m, k, n in [(4, 2, 2), (9, 4, 1), (30, 3, 5)]:
         X1 = np.column_stack([rng.normal(size=(m, n)).round(1), np.ones(m)])
         yield rng.normal(size=(k, n + 1)).round(1), X1, rng.permutation(np.arange(m) % k)
+    # One hopeless class makes the loss large, which spoils even a high-order difference.
+    Theta = np.array([[0.4, -300.0], [-0.3, 0.2], [0.9, -0.5]])
+    yield Theta, np.array([[0.7, 1], [-1.2, 1], [0.4, 1], [1.5, 1]]), np.array([0, 0, 1, 2])
 
 
 def _penalised_models(rng: Generator) -> Iterator[tuple[Array, Array, Array, float]]:
-    for case, lam in zip(_models(rng), (0.5, 2.0, 0.1)):
+    for case, lam in zip(_models(rng), (0.5, 2.0, 0.1, 1.0)):
         yield *case, lam
 
 
@@ -299,6 +313,7 @@ mean_form = Exercise(
         Function(
             "mean_gradient",
             cases=_penalised_models,
+            derivative=True,
             mistakes=[
                 (
                     lambda T, X1, y, lam: lam * _weights(T) - _slopes(T, X1, y),
@@ -431,6 +446,7 @@ mismatch = Exercise(
         Function(
             "loss_and_gradient",
             cases=_models,
+            derivative=True,
             planted=_rescaled(loss_by_k=True, gradient_by_m=True),
             mistakes=[
                 (
@@ -458,7 +474,7 @@ mismatch = Exercise(
     section="the-gradient-check",
     hints=[
         "Copy `measured_gradient` from the lesson, and divide the claimed gradient by the measured "
-        "one, entry by entry. Write that ratio in terms of the numbers of rows and classes.",
+        "one, entry by entry. Write that ratio in terms of the numbers of examples and classes.",
         r"The ratio is $mk$. Try the loss at `Theta = 0`, where it should be $\log k$.",
         "`Y * log_P` has $mk$ entries. And does anything in the gradient divide by $m$?",
     ],
@@ -583,9 +599,9 @@ read_the_matrix = Exercise(
 fair_comparison = OpenTask(
     "3-design-a-comparison",
     "Is the new model better?",
-    section="softmax-against-one-vs-rest",
+    section="test-softmax-wins",
     hints=[
-        "Which model had more chances to do well, and on which rows was its best chance picked?",
+        "Which model had more chances to do well, and on which leaves was its best chance picked?",
         "How many leaves of the rarest species are in the test set? Would accuracy notice them?",
     ],
     model_answer=r"""
@@ -595,15 +611,16 @@ fair_comparison = OpenTask(
     80% of the leaves, so accuracy says little about the other six.
 
     **The experiment.** I would make 20 stratified splits into training, validation and test sets,
-    and give both models the same splits. Standardisation uses the training rows alone. Each model
+    and give both models the same splits. Standardisation uses the training set alone. Each model
     is fitted at the same wide range of $C$, with and without balanced class weights, and chooses
     its own setting by balanced accuracy on the validation set. If a score is still rising at the
     end of the range, I would extend the range. Only the chosen fit sees the test set.
 
     **The decision.** I would take the difference in balanced accuracy on each split, and report its
     mean and spread. I would also add up each model's confusion matrices, to see which rare species
-    are lost, and to which rivals. If softmax leads on nearly every split, I would switch. If the
-    difference often changes sign, I would say that these leaves cannot separate the two models.
+    are lost, and to which rivals. If softmax leads on nearly every split, it is the better
+    model here. If the difference often changes sign, these leaves cannot separate the two, which
+    does not make them equal: I would take the higher mean, unless switching has a cost.
     """,
     rubric=[
         (2, "Tunes $C$ for each model separately, and says why the report's choice is unfair."),
@@ -662,15 +679,128 @@ rare_class = question(
             "a": "Softmax learns that the class is rare, as any model of probabilities should. To "
             "find more of it, weight it or change the decision rule.",
             "b": "One normaliser makes the probabilities sum to 1. It does not make the classes "
-            "count equally: the loss is still a sum over rows.",
+            "count equally: the loss is still a sum over examples.",
             "c": "The objective is convex, so every local minimum is the lowest point. Every sound "
             "optimiser reaches the same probabilities.",
             "d": "Softmax has no threshold of 0.5. The top logit wins, and dividing by the "
             "normaliser never changes which that is.",
         },
     ),
-    section="test-softmax-wins",
+    section="softmax-against-one-vs-rest",
     hint="Recall the lesson's last panel at 300:3:300. What does rarity do to a class's logit?",
+)
+
+_CLERK = -1
+_TOO_CLOSE = 0.03  # to the threshold: a solver that stops early may fall on either side
+
+
+def _post(rng: Generator) -> Iterator[tuple[Array, Array, Array, float, float]]:
+    pixels, digit = datasets.digits()
+    for labels, C, threshold in [((3, 5, 8, 9), 1.0, 0.8), ((1, 2, 8), 0.05, 0.6)]:
+        chosen = rng.permutation(np.flatnonzero(np.isin(digit, labels)))
+        train, new = chosen[:120], chosen[120:270]
+        yield pixels[train] / 16, digit[train], pixels[new] / 16, C, threshold
+
+
+def _test_read_or_refer(function: Callable[..., object], rng: Generator) -> None:
+    for case in _post(rng):
+        X, y, X_new, C, threshold = case
+        result = numbers(function(*case), (len(X_new),))
+        model = SoftmaxRegression(C).fit(X, y)
+        confidence = model.predict_proba(X_new).max(axis=1)
+        expected = np.where(confidence >= threshold, model.predict(X_new), _CLERK)
+        clear = abs(confidence - threshold) > _TOO_CLOSE
+        if np.array_equal(result[clear], expected[clear]):
+            continue
+        referred, doubtful = result == _CLERK, expected == _CLERK
+        detail = (
+            f"labels: {model.classes_.tolist()}, C: {C}, threshold: {threshold}\n"
+            f"handed to the clerk: {referred.sum()} of {len(X_new)}\n"
+            f"expected: about {doubtful.sum()}"
+        )
+        if not np.isin(result[~referred], model.classes_).all():
+            raise Wrong(_COLUMN_NUMBERS, detail)
+        if np.all(referred[clear] != doubtful[clear]):
+            raise Wrong(_REVERSED, detail)
+        if not referred.any():
+            raise Wrong(_NONE_REFERRED, detail)
+        if np.array_equal(referred[clear], doubtful[clear]):
+            raise Wrong("The right images go to the clerk, but some others get the wrong label.")
+        raise Wrong(_OTHER_PROBABILITIES, detail)
+
+
+_COLUMN_NUMBERS = (
+    "Some of your answers are not among the labels. `argmax` gives a column's number: look it up "
+    "in `model.classes_`, or use `model.predict`."
+)
+_REVERSED = (
+    "The clerk gets the easy images. Hand over those whose confidence is *below* the threshold."
+)
+_NONE_REFERRED = (
+    "No image goes to the clerk. Each needs its own confidence, the largest entry in its row of "
+    "`predict_proba`: use `max(axis=1)`. (`decision_function` gives logits, not probabilities.)"
+)
+_OTHER_PROBABILITIES = (
+    "The wrong images go to the clerk. Take the confidence from `predict_proba` of one "
+    "`LogisticRegression` with the given `C`, fitted to `X` as it is: no scaler, no one-vs-rest."
+)
+
+
+def _refers(
+    confidence: Callable[[Array], Array] = lambda P: P.max(axis=1),
+    answer: Callable[[Array, Array], Array] = lambda P, labels: labels[P.argmax(axis=1)],
+    keep: Callable[[Array, float], Array] = np.greater_equal,
+    fixed_C: float | None = None,
+) -> Callable[..., Array]:
+    """The solution, with any of its parts replaced by a mistake."""
+
+    def read_or_refer(X: Array, y: Array, X_new: Array, C: float, threshold: float) -> Array:
+        from sklearn.linear_model import LogisticRegression
+
+        model = LogisticRegression(C=fixed_C or C, max_iter=1000).fit(X, y)
+        P = model.predict_proba(X_new)
+        return np.where(keep(confidence(P), threshold), answer(P, model.classes_), _CLERK)
+
+    return read_or_refer
+
+
+clerk = Exercise(
+    "3-hand-to-the-clerk",
+    "Hand the doubtful digits to a clerk, in scikit-learn",
+    [
+        InScikitLearn(
+            "read_or_refer",
+            _test_read_or_refer,
+            mistakes=[
+                (_refers(answer=lambda P, labels: P.argmax(axis=1)), _COLUMN_NUMBERS),
+                (_refers(keep=np.less), _REVERSED),
+                (_refers(confidence=np.max), _NONE_REFERRED),
+                (_refers(fixed_C=1.0), _OTHER_PROBABILITIES),
+            ],
+        )
+    ],
+    section="the-reject-option",
+    hints=[
+        "Start from the lesson's scikit-learn block: fit `LogisticRegression(C=C, max_iter=1000)`, "
+        "and call `predict_proba(X_new)`. It has a row for each image.",
+        "An image's confidence is the largest entry in its row, and `model.predict` gives the "
+        "labels. `np.where(condition, a, b)` takes `a` where the condition holds, and else `b`.",
+    ],
+    solution="""
+    With three or more classes, `LogisticRegression` is softmax regression.
+
+    ```python
+    def read_or_refer(X, y, X_new, C, threshold):
+        from sklearn.linear_model import LogisticRegression
+
+        model = LogisticRegression(C=C, max_iter=1000).fit(X, y)
+        confidence = model.predict_proba(X_new).max(axis=1)
+        return np.where(confidence >= threshold, model.predict(X_new), -1)
+    ```
+
+    `predict` returns labels, where `argmax` would return the columns' numbers. The two differ
+    unless the labels are 0, 1, 2 and so on.
+    """,
 )
 
 EXERCISES = [
@@ -686,4 +816,5 @@ EXERCISES = [
     who_learns,
     what_passing_shows,
     rare_class,
+    clerk,
 ]

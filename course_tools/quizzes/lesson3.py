@@ -18,7 +18,7 @@ def cross_entropy(rng: Random) -> Question:
     return Question(
         "Logits too large for a calculator",
         "large-logits-break-the-formula",
-        r"""A softmax model gives a row the logits $(z_1, z_2, z_3) = @z$. The row's class is
+        r"""A softmax model gives an image the logits $(z_1, z_2, z_3) = @z$. Its class is
         $y = @y$. What is its cross-entropy loss $\ell$?""",
         r"""Subtracting $@top$ from every logit changes no probability, and leaves $@shifted$. Their
         exponentials sum to $S = @S$. So $\ell = -z_y + \log S = \log @S - @own = @loss$.""",
@@ -52,7 +52,7 @@ def gradient_entry(rng: Random) -> Question:
     return Question(
         "One entry of the gradient",
         "the-gradient",
-        r"""A softmax model has three classes and two training rows.
+        r"""A softmax model has three classes and two training examples.
 
         | First feature | Class $y$ | The model's $(p_1, p_2, p_3)$ |
         |--:|--:|:--|
@@ -61,17 +61,17 @@ def gradient_entry(rng: Random) -> Question:
 
         Class @j has the weight $@theta$ on the first feature. What is the derivative of the
         objective $J$ with respect to that weight, at $C = @C$?""",
-        r"""For class @j, a row's error is its probability of that class, less 1 if it is the row's
-        own. The errors are $@error1$ and $@error2$. Weighted by the feature, they sum to
+        r"""For class @j, an example's error is its probability of that class, less 1 if that is
+        its label. The errors are $@error1$ and $@error2$. Weighted by the feature, they sum to
         $@error1 \times @x1 + @error2 \times @x2 = @pull$. The penalty adds the weight itself:
         $@theta + @C \times @pull = @slope$.""",
         slope,
         [
             (C * pull, "The penalty adds the weight itself to the gradient."),
             (theta - C * pull, "The errors are P − Y, and not Y − P."),
-            (theta + C * error1 * x1, "Rows of the other classes pull on this weight too."),
-            (slope - C * x2, "Subtract 1 only in the rows that belong to this class."),
-            (theta + C * pull / 2, "J sums the rows' losses. It does not average them."),
+            (theta + C * error1 * x1, "Examples of other classes pull on this weight too."),
+            (slope - C * x2, "Subtract 1 only for the examples of this class."),
+            (theta + C * pull / 2, "J sums the examples' losses. It does not average them."),
         ],
         locals(),
         is_fair=x1 != x2,

@@ -6,10 +6,15 @@ from functools import partial
 import nbformat
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from course_tools.locations import NOTEBOOKS
 from helpers import SoftmaxRegression, datasets, gradient_check, metrics
 from helpers.sliders.lesson3 import StepSize
+from tests.course_tools.exercises.judging.test_derivatives import ESTIMATES
 from tests.course_tools.exercises.masters import solved
 
 SLOPE = "3-slope-of-the-loss"
@@ -20,6 +25,7 @@ STEP = "3-best-step"
 BUG = "3-sum-or-mean"
 SPLIT = "3-split-a-class"
 MATRIX = "3-read-the-matrix"
+CLERK = "3-hand-to-the-clerk"
 
 
 def softmax(Z):
@@ -73,6 +79,57 @@ def loss(function):
     return {"stable_loss": function}
 
 
+def mean_loss(Theta, X1, y):
+    return -np.log(true_p(X1 @ Theta.T, y)).mean()
+
+
+def estimated(estimate):
+    """Each exercise that asks for a derivative, answered by a numerical one."""
+
+    def slopes(z, y, T):
+        return estimate(lambda z: -np.log(softmax(z / T)[y]), z)
+
+    def mean_gradient(Theta, X1, y, lam):
+        return estimate(lambda T: mean_loss(T, X1, y) + lam / 2 * np.sum(T[:, :-1] ** 2), Theta)
+
+    def loss_and_gradient(Theta, X1, y):
+        return mean_loss(Theta, X1, y), estimate(lambda T: mean_loss(T, X1, y), Theta)
+
+    return [
+        (SLOPE, tempered(slopes), "numerical derivative"),
+        (GRADIENT, {"mean_gradient": mean_gradient}, "numerical derivative"),
+        (BUG, {"loss_and_gradient": loss_and_gradient}, "numerical derivative"),
+    ]
+
+
+def by_the_jacobian(z, y, T):
+    p = softmax(z / T)
+    return -(np.diag(p) - np.outer(p, p))[y] / p[y] / T
+
+
+def by_log_sum_exp(z, y, T):
+    return (np.exp(z / T - np.logaddexp.reduce(z / T)) - hot(z, y)) / T
+
+
+def subtract_in_place(Theta, X1, y, lam):
+    errors = softmax(X1 @ Theta.T)
+    errors[range(len(y)), y] -= 1
+    return np.einsum("ij,iq->jq", errors / len(y), X1) + lam * Theta * (X1.std(axis=0) > 0)
+
+
+def clerk(make, confidence="predict_proba"):
+    def read_or_refer(X, y, X_new, C, threshold):
+        model = make(C).fit(X, y)
+        top = getattr(model, confidence)(X_new).max(axis=1)
+        return [label if p > threshold else -1 for label, p in zip(model.predict(X_new), top)]
+
+    return {"read_or_refer": read_or_refer}
+
+
+def logistic(C, **options):
+    return LogisticRegression(C=C, **options)
+
+
 # (exercise, the answers that differ from the master's, words that the message must hold)
 WRONG = [
     (SLOPE, {"slopes": [0, -1, 0]}, "denominator as a constant"),
@@ -85,7 +142,7 @@ WRONG = [
     (SLOPE, tempered(lambda z, y, T: -hot(z, y) / T), "numerator only"),
     (ZERO, {"loss_at_zero": 1.8}, "rounded too far"),
     (ZERO, {"loss_at_zero": 0.167}, "minus its logarithm"),
-    (ZERO, {"loss_at_zero": 383.4}, "all 214 rows"),
+    (ZERO, {"loss_at_zero": 383.4}, "all 214 pieces"),
     (ZERO, {"loss_at_zero": -1.792}, "not negative"),
     (ZERO, {"loss_at_zero": 0.778}, "base 10"),
     (ZERO, {"loss_at_zero": 0.693}, "sigmoid of 0"),
@@ -118,6 +175,12 @@ WRONG = [
     (MATRIX, {"van_recall": 20 / 25}, "column's total"),
     (MATRIX, {"van_precision": 20 / 50}, "row's total"),
     (MATRIX, {"merged_accuracy": 188 / 200}, "so do cars called vans"),
+    (CLERK, clerk(SoftmaxRegression), "no use of scikit-learn"),
+    (CLERK, clerk(lambda C: logistic(1 / C)), "the given `C`"),
+    (CLERK, clerk(lambda C: OneVsRestClassifier(logistic(C))), "no one-vs-rest"),
+    (CLERK, clerk(lambda C: make_pipeline(StandardScaler(), logistic(C))), "no scaler"),
+    (CLERK, clerk(logistic, "decision_function"), "predict_proba"),
+    *(row for estimate in ESTIMATES.values() for row in estimated(estimate)),
 ]
 
 ALSO_RIGHT = [
@@ -127,6 +190,12 @@ ALSO_RIGHT = [
     (STABLE, loss(row_by_row)),
     (GRADIENT, {"mean_gradient": gradient}),
     (BUG, divided_by(lambda m, k: (m, m))),
+    (SLOPE, tempered(by_the_jacobian)),
+    (SLOPE, tempered(by_log_sum_exp)),
+    (GRADIENT, {"mean_gradient": subtract_in_place}),
+    (CLERK, clerk(logistic)),
+    (CLERK, clerk(partial(logistic, solver="newton-cg"))),
+    (CLERK, clerk(lambda C: make_pipeline(logistic(C, tol=1e-8, max_iter=1000)))),
 ]
 
 
