@@ -1,15 +1,23 @@
 """Lesson 1, one-vs-rest: checks, hints and worked solutions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Raises, Value
+from course_tools.exercises.judging.answers import (
+    Function,
+    InScikitLearn,
+    MultipleChoice,
+    Raises,
+    Value,
+)
+from course_tools.exercises.judging.compare import numbers
 from course_tools.exercises.judging.construct import Condition, Construct
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
-from helpers import LogisticRegression, OneVsRest, SoftmaxRegression, metrics
+from course_tools.exercises.judging.verdict import Wrong
+from helpers import LogisticRegression, OneVsRest, SoftmaxRegression, datasets, metrics, splits
 from helpers.arrays import Array
 
 _SCORES = np.array([0.8, 0.1, 0.6])
@@ -35,12 +43,12 @@ normalise = Exercise(
             "gain",
             options={
                 "a": "Summing to 1 is not being calibrated. A share of 0.53 is calibrated if 53% "
-                "of the rows that get it belong to that class, and the division never looked at "
+                "of the birds that get it belong to that class, and the division never looked at "
                 "a label. Any three positive numbers can be made to sum to 1.",
                 "b": "Dividing all three by one positive number keeps their order, so the "
                 "same class wins as before.",
                 "c": "The shares sum to 1, the same class wins, and whether they match real "
-                "frequencies is still to be tested on held-out rows.",
+                "frequencies is still to be tested on held-out birds.",
             },
         ),
     ],
@@ -60,7 +68,7 @@ normalise = Exercise(
     ```
 
     As $S > 0$, $p_j > p_l$ holds exactly when $p_j/S > p_l/S$, so no decision changes. Nor does the
-    division calibrate: 0.008, 0.001 and 0.006, from three models that all reject the row,
+    division calibrate: 0.008, 0.001 and 0.006, from three models that all reject the bird,
     give the very same shares.
     """,
 )
@@ -80,7 +88,10 @@ imbalance = Exercise(
             "ten_classes",
             mistakes=[
                 (1, "The ten classes are equal, but one model sets nine of them against one."),
-                (10, "That counts all the rows. The model's own class is not among its negatives."),
+                (
+                    10,
+                    "That counts all the images. The model's own class is not among its negatives.",
+                ),
                 (1 / 9, "That is positives per negative. Turn it over."),
             ],
         ),
@@ -99,11 +110,11 @@ imbalance = Exercise(
     ],
     section="ten-classes-handwritten-digits",
     hints=[
-        "With 100 rows of each digit, how many rows does the model for 3 label yes? And no?",
-        "Class $j$ has $m_j$ of the $m$ rows. Every other row is a negative for its model.",
+        "With 100 images of each digit, how many does the model for 3 label yes? And no?",
+        "Class $j$ has $m_j$ of the $m$ examples. Every other one is a negative for its model.",
     ],
     solution=r"""
-    Model $j$ trains on all $m$ rows. Its positives are the $m_j$ rows of class $j$, and the other
+    Model $j$ trains on all $m$ examples. Its positives are the $m_j$ of class $j$, and the other
     $m - m_j$ are negatives, so the ratio is $(m - m_j)/m_j$. With $k$ equal classes $m = k m_j$,
     and the ratio is $k - 1$.
 
@@ -165,7 +176,7 @@ implement = Exercise(
                 ),
                 (
                     lambda X, y, X_new: np.unique(y)[(_scores(X, y, X_new) > 0).argmax(axis=1)],
-                    "You compare the models' yes-or-no answers, so a row that no model claims "
+                    "You compare the models' yes-or-no answers, so a point with no yes "
                     "goes to the first class. Compare their probabilities of yes.",
                 ),
                 (
@@ -180,11 +191,11 @@ implement = Exercise(
                         lambda X, y, X_new: np.unique(y)[_scores(X, y, X_new).argmax(axis=0)],
                     ),
                     "An index is too large. If it came from `argmax`, print your table's shape: "
-                    "you need the best model for each row, not the best row for each model.",
+                    "you need the best model for each point, not the best point for each model.",
                 ),
                 (
                     Raises("y has only one class", lambda X, y, new: _scores(X, y, new, range(3))),
-                    "A model got the same answer for every row. Either the loop overwrites `y`, "
+                    "A model got the same label for every point. Either the loop overwrites `y`, "
                     "so that the labels are gone by its second pass, or it looks for 0, 1, 2 "
                     "where the labels are 3, 7, 9.",
                 ),
@@ -235,7 +246,7 @@ middle_class = Exercise(
             options={
                 "a": "When the class is rare, that sinks to about 30/630 and seldom wins.",
                 "b": "It falls much further. The middle model says about its class's "
-                "share of the rows. Work that out for 30 rows in 630, and move the slider.",
+                "share of the points. Work that out for 30 in 630, and move the slider.",
                 "c": "The class is where it was, but its model has learnt that it is rare, and "
                 "gives a lower score everywhere. Move the slider and watch its region.",
             },
@@ -245,27 +256,27 @@ middle_class = Exercise(
             options={
                 "a": "The outer classes lose no ground. Who takes over the middle region?",
                 "b": "The outer classes take over the middle region, and with it their own strays.",
-                "c": "Their rows are the same, but their borders are not. Where did the outer "
-                "rows that were named wrongly lie, and who owns that ground now?",
+                "c": "Their points are the same, but their borders are not. Where did the outer "
+                "points that were named wrongly lie, and who owns that ground now?",
             },
         ),
     ],
     section="a-class-in-the-middle",
     hints=[
         "Can one straight line put the middle class on one side and both others on the other?",
-        "If no slope helps, the best that a model can do is to give every row the same "
-        "probability: its class's share of the rows. Where does that beat both outer models?",
-        "An outer row is named wrongly when it strays into the middle region. What if there is no "
-        "such region?",
+        "If no slope helps, the best that a model can do is to give every point the same "
+        "probability: its class's share of the points. Where does that beat both outer models?",
+        "An outer point is named wrongly when it strays into the middle region. What if there is "
+        "no such region?",
     ],
     solution=r"""
     Tilting the middle model towards one outer class tilts it away from the other, so its weights
-    stay near zero. It gives nearly the same probability $p$ to every row. With $m_2$ middle rows
-    among $m$, the log loss is $-m_2 \log p - (m - m_2)\log(1 - p)$. Its derivative,
+    stay near zero. It gives nearly the same probability $p$ to every point. With $m_2$ middle
+    points among $m$, the log loss is $-m_2 \log p - (m - m_2)\log(1 - p)$. Its derivative,
     $-m_2/p + (m - m_2)/(1 - p)$, is zero at $p = m_2/m$.
 
     With equal counts $p = 1/3$, which beats both outer models across most of the middle class.
-    With 30 rows in 630, $p = 0.048$, and the outer models exceed that almost everywhere.
+    With 30 points in 630, $p = 0.048$, and the outer models exceed that almost everywhere.
 
     ```python
     recall_when_equal = "c"
@@ -297,8 +308,8 @@ threshold_bug = Exercise(
             mistakes=[
                 (
                     lambda s, labels: labels[np.where(s > 0.5, s, 0).argmax(axis=1)],
-                    "Half mended. Rows that several models claim are right now, but a row that "
-                    "none claims becomes all zeros, and still goes to the first class.",
+                    "Half mended. Birds with several yeses are right now, but a bird with "
+                    "none becomes all zeros, and still goes to the first class.",
                 ),
                 (
                     lambda P, labels: P.argmax(axis=1),
@@ -323,7 +334,7 @@ threshold_bug = Exercise(
     ```
 
     The bug hides well, as it is harmless wherever exactly one model says yes. On easy data that
-    is most rows.
+    is most birds.
     """,
 )
 
@@ -388,7 +399,7 @@ band = Exercise(
         return max(0, 2 * (c - b) / w)
     ```
 
-    The flat model's probability $\sigma(c)$ is its class's share of the rows. As that share
+    The flat model's probability $\sigma(c)$ is its class's share of the points. As that share
     shrinks towards 0, $c$ falls without limit. Once it is below $b$, no input at all is given the
     middle label.
     """,
@@ -396,7 +407,7 @@ band = Exercise(
 
 rare_end = Exercise(
     "1-rare-class-at-the-end",
-    "A rare class at the end of the row",
+    "A rare class at the end of the line",
     [
         MultipleChoice(
             "middle_curve",
@@ -428,7 +439,7 @@ rare_end = Exercise(
     ],
     solution="""
     The middle model has 300 negatives on its left and only 30 on its right. Its best line
-    separates it from the left-hand class, and accepts the loss on those 30 rows. So its
+    separates it from the left-hand class, and accepts the loss on those 30 points. So its
     probability rises with $x_1$, and is about 0.98 at the centre of the rare cloud.
 
     The right-hand model is outnumbered 20 to 1, and is slow to say yes. It overtakes the middle
@@ -548,7 +559,7 @@ no_medium = OpenTask(
     the model with 70 of each was not good enough.
     """,
     rubric=[
-        (1, "Sees that accuracy hides a class of 5%, and was measured on the training rows."),
+        (1, "Sees that accuracy hides a class of 5%, and was measured on the training apples."),
         (1, "Names overlap with the neighbouring grades, and strong regularisation."),
         (1, "Varies C, and evens the counts by dropping apples, one change at a time."),
         (1, "Measures each grade's recall on held-out apples, over several seeds."),
@@ -566,7 +577,7 @@ sum_of_scores = question(
             "a": "Each model can be exactly at its optimum. No term of any loss mentions the sum, "
             "so more training will not move it to 1.",
             "b": "Each model minimises a loss of its own, and never sees what the others say.",
-            "c": "A row has one label. Two high answers mean that two models each find it more "
+            "c": "A bird has one label. Two high answers mean that two models each find it more "
             "like their class than like the rest, and at most one of them is right.",
             "d": "Standardisation changes how the penalty acts and how fast descent runs. It does "
             "not connect the models, and with standardised features the sum misses 1 as well.",
@@ -578,13 +589,13 @@ sum_of_scores = question(
 
 unclaimed = question(
     "1-question-unclaimed-row",
-    "A row that no model claims",
+    "Every model says no",
     MultipleChoice(
         "unclaimed_row",
         right="c",
         options={
             "a": "One-vs-rest has no threshold and never abstains. You could add a rule to "
-            "refuse such rows, but it would be an addition of your own.",
+            "refuse such birds, but it would be an addition of your own.",
             "b": "Class sizes have had their effect already, through the fitted intercepts. The "
             "decision looks at the scores alone.",
             "c": "The top score wins, however low it is.",
@@ -603,17 +614,137 @@ one_vs_one = question(
         "one_vs_one",
         right="d",
         options={
-            "a": "That is one-vs-rest: a model for each class, trained on every row.",
+            "a": "That is one-vs-rest: a model for each class, trained on every image.",
             "b": "That counts each pair twice. The model for 3 against 7 also serves for 7 "
             "against 3.",
             "c": "The count is right, but the model for 3 against 7 has no label to give a 5. "
-            "It trains on the rows of its two classes only.",
-            "d": r"There are $10 \cdot 9/2 = 45$ pairs. Each model sees 100 rows against 100, so "
+            "It trains on the images of its two classes only.",
+            "d": r"There are $10 \cdot 9/2 = 45$ pairs. Each model sees 100 images against 100, so "
             "equal classes stay balanced.",
         },
     ),
     section="ten-classes-handwritten-digits",
-    hint="Count the ways to choose two digits from ten. Which rows can the model for a pair use?",
+    hint="Count the ways to choose two digits from ten. Which images can the model for a pair use?",
+)
+
+
+def _surveys() -> Iterator[tuple[Array, Array, Array, Array, float]]:
+    """Penguins in millimetres, with few Chinstraps to learn from.
+
+    No new bird lies near a border, where a solver's tolerance could decide its name.
+    """
+    for seed, chinstraps, C in [(1, 12, 1.0), (2, 12, 10.0), (3, 24, 0.1)]:
+        X, X_new, y, y_new = splits.train_test(*datasets.penguins(), seed=seed)
+        spare = np.flatnonzero(y == "Chinstrap")[chinstraps:]
+        X, y = np.delete(X, spare, axis=0), np.delete(y, spare)
+        model = OneVsRest(LogisticRegression(C)).fit(splits.standardise(X), y)
+        scores = np.sort(model.decision_function(splits.standardise(X, X_new)))
+        clear = scores[:, -1] - scores[:, -2] > 0.05
+        yield X, y, X_new[clear], y_new[clear], C
+
+
+def _survey_recalls(
+    X: Array, y: Array, X_new: Array, y_new: Array, C: float, slip: str = ""
+) -> Array:
+    """Each species' recall, or what it becomes after one slip."""
+    train, test = splits.standardise(X), splits.standardise(X, X_new)
+    if slip == "unscaled":
+        train, test = X, X_new
+    if slip == "scaled apart":
+        test = splits.standardise(X_new)
+    if slip == "training birds":
+        test, y_new = train, y
+    binary = LogisticRegression(1.0 if slip == "default C" else C)
+    model = SoftmaxRegression(C) if slip == "softmax" else OneVsRest(binary)
+    named = model.fit(train, y).predict(test)
+    if slip == "swapped":
+        return np.array([np.mean(y_new[named == name] == name) for name in np.unique(named)])
+    return metrics.recalls(y_new, named)
+
+
+_SLIPS = {
+    "softmax": "These are softmax's recalls, which is what scikit-learn's `LogisticRegression` "
+    "fits to three classes. Put `OneVsRestClassifier` around it.",
+    "unscaled": "These are the recalls of a fit in millimetres. Standardise the features first.",
+    "scaled apart": "You scaled the new birds by their own mean and sd. Use those of the training "
+    "birds, as a pipeline does.",
+    "training birds": "These are the recalls on the training birds. Predict `X_new`.",
+    "default C": "Your result is that of C = 1, whatever `C` is. Pass `C` on to the model.",
+    "swapped": "These are the shares of each *prediction* that are right, called precision. "
+    "`recall_score` takes the true labels first.",
+}
+
+
+def _same(got: Array, expected: Array) -> bool:
+    return got.shape == expected.shape and np.allclose(got, expected, atol=0.006)
+
+
+def _test_species_recalls(function: Callable[..., Any], rng: Generator) -> None:
+    surveys = list(_surveys())
+    results = [numbers(function(*survey)) for survey in surveys]
+    if results[0].size == 1:
+        raise Wrong("That is one number. Ask for each species' recall, with `average=None`.")
+    for survey, got in zip(surveys, results):
+        expected = _survey_recalls(*survey)
+        if _same(got, expected):
+            continue
+        detail = f"C: {survey[-1]}\nreturned: {got.round(3)}\nexpected: {expected.round(3)}"
+        for slip, message in _SLIPS.items():
+            slipped = (_survey_recalls(*each, slip) for each in surveys)
+            if all(map(_same, results, slipped)):
+                raise Wrong(message, detail)
+        raise Wrong(
+            "These are not the three recalls. Check that you standardise, fit one-vs-rest at the "
+            "given `C`, and list the species in alphabetical order.",
+            detail,
+        )
+
+
+def _slipping(slip: str) -> Callable[..., Array]:
+    def species_recalls(X: Array, y: Array, X_new: Array, y_new: Array, C: float) -> Array:
+        from sklearn.utils import check_array
+
+        return _survey_recalls(check_array(X), y, X_new, y_new, C, slip)
+
+    return species_recalls
+
+
+in_scikit_learn = Exercise(
+    "1-survey-in-scikit-learn",
+    "Check a survey in scikit-learn",
+    [
+        InScikitLearn(
+            "species_recalls",
+            _test_species_recalls,
+            mistakes=[(_slipping(slip), message) for slip, message in _SLIPS.items()],
+        )
+    ],
+    section="the-same-in-scikit-learn",
+    hints=[
+        "You need three steps: a scaler, a yes-or-no model, and the wrapper that fits one such "
+        "model for each class. `make_pipeline` joins the scaler to the wrapper.",
+        "Fit the pipeline to `X` and `y`, and let it predict `X_new`. It scales them by itself.",
+        "`recall_score(y_new, named, average=None)` lists the recalls in alphabetical order.",
+    ],
+    solution="""
+    The pipeline learns the mean and the sd in `fit`, and uses them again in `predict`.
+
+    ```python
+    def species_recalls(X, y, X_new, y_new, C):
+        from sklearn.linear_model import LogisticRegression as SkLogistic
+        from sklearn.metrics import recall_score
+        from sklearn.multiclass import OneVsRestClassifier
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        model = make_pipeline(StandardScaler(), OneVsRestClassifier(SkLogistic(C=C)))
+        named = model.fit(X, y).predict(X_new)
+        return recall_score(y_new, named, average=None)
+    ```
+
+    Report these three numbers beside any accuracy. The lowest shows which species the survey
+    will undercount.
+    """,
 )
 
 EXERCISES = [
@@ -629,4 +760,5 @@ EXERCISES = [
     sum_of_scores,
     unclaimed,
     one_vs_one,
+    in_scikit_learn,
 ]

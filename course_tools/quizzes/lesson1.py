@@ -19,7 +19,7 @@ def objective(rng: Random) -> Question:
     return Question(
         "The objective",
         "keeping-the-weights-small",
-        r"""A logistic regression has $\mathbf{w} = @w$ and $b = @b$. There are two training rows.
+        r"""A logistic regression has $\mathbf{w} = @w$ and $b = @b$. There are two training birds.
         The first has $y = 1$, and the model gives it $p = @p1$. The second has $y = 0$, and the
         model gives it $p = @p2$. What is the objective $J$, at $C = @C$?""",
         r"""The losses are $-\log @p1 = @loss1$ and $-\log(1 - @p2) = @loss2$. The penalty leaves
@@ -28,7 +28,7 @@ def objective(rng: Random) -> Question:
         J,
         [
             (J + b**2 / 2, "The intercept is not penalised."),
-            (penalty + C * (loss1 - log(p2)), "A row with y = 0 has the loss −log(1 − p)."),
+            (penalty + C * (loss1 - log(p2)), "A bird with y = 0 has the loss −log(1 − p)."),
             (penalty + C * loss / 2, "C multiplies the sum of the losses, and not their mean."),
             (C * penalty + loss, "C multiplies the losses, and not the penalty."),
             (J + penalty, "The penalty is half of the squared length of w."),
@@ -52,7 +52,7 @@ def new_weight(rng: Random) -> Question:
     return Question(
         "One step downhill",
         "walking-downhill",
-        r"""A logistic regression with one feature has $w = @w$ and $b = @b$. Its two training rows
+        r"""A logistic regression with one feature has $w = @w$ and $b = @b$. Its two training birds
         are $x = @x1$ with $y = 1$, and $x = @x2$ with $y = 0$. Take one step of gradient descent
         on $J$, with $C = @C$ and the learning rate $\eta = @eta$. What is the new $w$?""",
         r"""The scores are $@z1$ and $@z2$, so the probabilities are $@p1$ and $@p2$. Then
@@ -62,8 +62,8 @@ def new_weight(rng: Random) -> Question:
         [
             (w - eta * C * pull, "The penalty adds w itself to the gradient."),
             (w + eta * slope, "That step goes uphill. Descent subtracts the gradient."),
-            (w - eta * (w - C * pull), "A row's error is p − y, and not y − p."),
-            (w - eta * (w + C * (p1 - 1 + p2)), "Each row's error is multiplied by its x."),
+            (w - eta * (w - C * pull), "A bird's error is p − y, and not y − p."),
+            (w - eta * (w + C * (p1 - 1 + p2)), "Each bird's error is multiplied by its x."),
             (w - eta * (w + pull), "C multiplies the gradient of the losses."),
         ],
         locals(),
@@ -79,7 +79,7 @@ def normalised(rng: Random) -> Question:
     return Question(
         "Three models, one answer",
         "the-probabilities-do-not-add-up",
-        r"""The three logistic regressions of a one-vs-rest classifier give a row the scores
+        r"""The three logistic regressions of a one-vs-rest classifier give a bird the scores
         $(z_1, z_2, z_3) = @z$. After normalising, what is the probability of the class that it
         predicts?""",
         r"""The sigmoids of the scores are $@p$, which sum to $@total$. The largest score wins, and
@@ -106,12 +106,12 @@ def edge_of_the_middle(rng: Random) -> Question:
     return Question(
         "Where the middle class ends",
         "a-class-in-the-middle",
-        r"""Three classes lie in a row along one feature $x$. Each outer class has @outer training
-        rows, and the middle class has @middle. One-vs-rest is fitted. The middle class's model has
+        r"""Three classes lie along one feature $x$. Each outer class has @outer training points,
+        and the middle class has @middle. One-vs-rest is fitted. The middle class's model has
         $w = 0$, with the intercept that is then best. The right-hand class's model has $w = @w$ and
         $b = @b$, and the left-hand one is its mirror image. At which $x$ does the prediction change
         from the middle class to the right-hand class?""",
-        r"""With $w = 0$, the middle model gives every row its class's share, $p = @share$. Its
+        r"""With $w = 0$, the middle model gives every point its class's share, $p = @share$. Its
         score is $\log(p / (1 - p)) = @z$. The right-hand score passes that at
         $x = (@z - @b) / @w = @edge$.""",
         edge,

@@ -2,6 +2,10 @@
 
 import numpy as np
 import pytest
+from sklearn import linear_model
+from sklearn.metrics import confusion_matrix, recall_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.preprocessing import StandardScaler, scale
 
 from helpers import LogisticRegression, OneVsRest, SoftmaxRegression, datasets
 from helpers.sliders.lesson1 import MiddleClass
@@ -14,6 +18,7 @@ BUG = "1-threshold-before-argmax"
 BAND = "1-width-of-the-middle-band"
 END = "1-rare-class-at-the-end"
 LARGEST = "1-lose-the-largest-class"
+SURVEY = "1-survey-in-scikit-learn"
 
 
 def scores(X, y, X_new, labels, column=1, C=1):
@@ -78,6 +83,24 @@ def with_orange_at(*places):
     return {"largest_lost": {"X": outer + [[x, 0] for x in places], "y": labels}}
 
 
+def each_recall(y_new, named):
+    return recall_score(y_new, named, average=None)
+
+
+def scaled_together(X, X_new):
+    scaler = StandardScaler().fit(X)
+    return scaler.transform(X), scaler.transform(X_new)
+
+
+def survey(scaling=scaled_together, wrap=OneVsRestClassifier, measure=each_recall, **settings):
+    def species_recalls(X, y, X_new, y_new, C):
+        train, test = scaling(X, X_new)
+        model = wrap(linear_model.LogisticRegression(**{"C": C} | settings))
+        return measure(y_new, model.fit(train, y).predict(test))
+
+    return {"species_recalls": species_recalls}
+
+
 # (exercise, the answers that differ from the master's, words that the message must hold)
 WRONG = [
     (NORMALISE, {"shares": [0.8, 0.1, 0.6]}, "sum to 1.5"),
@@ -87,7 +110,7 @@ WRONG = [
     (NORMALISE, {"shares": [0.432, 0.214, 0.354]}, "exponentials"),
     (NORMALISE, {"gain": "a"}, "not being calibrated"),
     (IMBALANCE, {"ten_classes": 1}, "nine of them against one"),
-    (IMBALANCE, {"ten_classes": 10}, "all the rows"),
+    (IMBALANCE, {"ten_classes": 10}, "all the images"),
     (IMBALANCE, {"ten_classes": 0.111}, "Turn it over"),
     (IMBALANCE, {"ten_classes": "nine"}, "should be a number"),
     (IMBALANCE, {"negatives_per_positive": lambda c: sum(c) / c}, "1 too large"),
@@ -96,7 +119,7 @@ WRONG = [
     (WRITE, {"one_vs_rest": returns_indices}, "column numbers"),
     (WRITE, {"one_vs_rest": reads_the_no_column}, "fits worst"),
     (WRITE, {"one_vs_rest": compares_verdicts}, "yes-or-no answers"),
-    (WRITE, {"one_vs_rest": takes_the_other_axis}, "best model for each row"),
+    (WRITE, {"one_vs_rest": takes_the_other_axis}, "best model for each point"),
     (WRITE, {"one_vs_rest": counts_from_zero}, "looks for 0, 1, 2"),
     (WRITE, {"one_vs_rest": rebinds_y}, "overwrites `y`"),
     (WRITE, {"one_vs_rest": centres_in_place}, "overwrites an argument"),
@@ -115,6 +138,13 @@ WRONG = [
     (END, {"middle_curve": "c"}, "cannot have a peak"),
     (LARGEST, with_orange_at(-4, -3, 3, 4), "more points than each"),
     (LARGEST, with_orange_at(-4, -3, 0, 3, 4), "still lie in the orange region"),
+    (SURVEY, survey(wrap=lambda model: model), "softmax's recalls"),
+    (SURVEY, survey(scaling=lambda X, X_new: (X, X_new)), "in millimetres"),
+    (SURVEY, survey(scaling=lambda X, X_new: (scale(X), scale(X_new))), "their own mean"),
+    (SURVEY, survey(C=1), "Pass `C` on"),
+    (SURVEY, survey(measure=lambda y, named: each_recall(named, y)), "true labels first"),
+    (SURVEY, survey(measure=lambda y, named: np.mean(y == named)), "one number"),
+    (SURVEY, survey(class_weight="balanced"), "not the three recalls"),
 ]
 
 ALSO_RIGHT = [
@@ -127,6 +157,9 @@ ALSO_RIGHT = [
     (BAND, {"band_width": lambda w, b, c: (c - b + abs(c - b)) / w}),
     (LARGEST, with_orange_at(-5, -4, -3, 3, 4, 5)),
     (LARGEST, with_orange_at(-4, -4, -3, 2.5, 3)),
+    (SURVEY, survey(solver="newton-cg", tol=1e-8)),
+    (SURVEY, survey(measure=lambda *both: confusion_matrix(*both, normalize="true").diagonal())),
+    (SURVEY, survey(measure=lambda *both: each_recall(*both).round(2).tolist())),
 ]
 
 
