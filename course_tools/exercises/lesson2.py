@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Property, Value
+from course_tools.exercises.judging.answers import (
+    Function,
+    InScikitLearn,
+    MultipleChoice,
+    Property,
+    Value,
+)
 from course_tools.exercises.judging.compare import numbers, show
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
 from course_tools.exercises.judging.verdict import NotJudged, NotTried, Wrong
-from helpers import metrics, oversample, splits
+from helpers import LogisticRegression, datasets, metrics, oversample, splits
 from helpers.arrays import Array
 
 
@@ -64,7 +70,7 @@ cost_threshold = Exercise(
     ],
     section="the-first-repair-move-the-threshold",
     hints=[
-        "A row is rare with probability $p$. What do you expect to pay for no? And for yes?",
+        "An example is rare with probability $p$. What do you expect to pay for no? And for yes?",
         r"No costs $p\,c_\text{miss}$. Yes costs $p\,c_\text{hit} + (1 - p)\,c_\text{alarm}$.",
         "Set the two costs equal, and collect the terms in $p$ on one side.",
     ],
@@ -176,7 +182,7 @@ prior_correction = Exercise(
 def _towards(
     X: Array, y: Array, k: int, step: float = 1 / 3, first: int = 1, everyone: bool = False
 ) -> Array:
-    """The right rows by default. The options make the usual mistakes."""
+    """The right points by default. The options make the usual mistakes."""
     rare = X[y == 1]
     pool = X if everyone else rare
     distances = np.linalg.norm(rare[:, None] - pool, axis=2)
@@ -185,18 +191,18 @@ def _towards(
 
 
 _SAMPLER_SLIPS: dict[str, dict[str, Any]] = {
-    "Your neighbours come from both classes, so new rare rows are drawn towards common ones. "
-    "Search among the rare rows only.": {"everyone": True},
-    "Each row counts as its own nearest neighbour, so some new rows are plain copies. "
+    "Your neighbours come from both classes, so new rare points are drawn towards common ones. "
+    "Search among the rare points only.": {"everyone": True},
+    "Each point counts as its own nearest neighbour, so some new points are plain copies. "
     "Skip the distance of 0.": {"first": 0},
-    "You step away from the neighbour. The direction is the neighbour minus the row.": {
+    "You step away from the neighbour. The direction is the neighbour minus the point.": {
         "step": -1 / 3
     },
-    "Your points are two thirds of the way along. Start from the row, not from its neighbour.": {
+    "Your points are two thirds of the way along. Start from the point, not from its neighbour.": {
         "step": 2 / 3
     },
 }
-_ONLY_NEW = "You return the old rows too. Return only the new ones."
+_ONLY_NEW = "You return the old points too. Return only the new ones."
 
 
 def _same_rows(a: Array, b: Array) -> bool:
@@ -221,7 +227,7 @@ def _test_thirds(thirds: Callable[..., Any], rng: Generator) -> None:
         for message, slip in _SAMPLER_SLIPS.items():
             if _same_rows(got, _towards(X, y, k, **slip)):
                 raise Wrong(message, detail)
-        raise Wrong("These are not the expected rows.", f"{detail}\nexpected: {show(expected)}")
+        raise Wrong("These are not the expected points.", f"{detail}\nexpected: {show(expected)}")
 
 
 sampler = Exercise(
@@ -240,26 +246,26 @@ sampler = Exercise(
     section="resampling",
     hints=[
         "Start with `rare = X[y == 1]`. After that you need neither `X` nor `y`.",
-        "For one `row`, `np.linalg.norm(rare - row, axis=1).argsort()` lists the rare rows from "
-        "nearest to farthest. Which row comes first?",
-        "A third of the way from `row` to `other` is `row + (other - row) / 3`.",
+        "For one `point`, `np.linalg.norm(rare - point, axis=1).argsort()` lists the rare points "
+        "from nearest to farthest. Which point comes first?",
+        "A third of the way from `point` to `other` is `point + (other - point) / 3`.",
     ],
     solution="""
-    Keep the rare rows, and sort them by their distance from each one in turn. The first in that
-    order is the row itself, so we skip it.
+    Keep the rare points, and sort them by their distance from each one in turn. The first in that
+    order is the point itself, so we skip it.
 
     ```python
     def thirds(X, y, neighbours):
         rare, new = X[y == 1], []
-        for row in rare:
-            order = np.linalg.norm(rare - row, axis=1).argsort()
+        for point in rare:
+            order = np.linalg.norm(rare - point, axis=1).argsort()
             for other in rare[order[1 : neighbours + 1]]:
-                new.append(row + (other - row) / 3)
+                new.append(point + (other - point) / 3)
         return np.array(new)
     ```
 
-    Where the classes overlap, most of a rare row's nearest rows are common ones. A search over
-    both classes would therefore pull most new rows towards the wrong class.
+    Where the classes overlap, most of a rare point's nearest points are common ones. A search over
+    both classes would therefore pull most new points towards the wrong class.
     """,
 )
 
@@ -272,14 +278,14 @@ four_measures = Exercise(
             options={
                 "a": "Accuracy rises, since saying no is nearly always right.",
                 "b": "Accuracy cannot stay at 0.84: always saying no now scores 0.99.",
-                "c": "The model does miss most rare rows, but they are 1% of all rows. What is "
+                "c": "The model does miss most rare points, but they are 1% of all points. What is "
                 "the most that they can take off the accuracy?",
             },
         ),
         MultipleChoice(
             "recall_goes",
             options={
-                "a": "Recall counts rare rows only, so all the right noes do nothing for it.",
+                "a": "Recall counts rare points only, so all the right noes do nothing for it.",
                 "b": "Recall would stay if the boundary did. But the intercept falls by about "
                 r"$\log 100$, and the threshold is still 0.5.",
                 "c": "Recall collapses, as the boundary retreats through the rare cloud.",
@@ -288,9 +294,9 @@ four_measures = Exercise(
         MultipleChoice(
             "auc_goes",
             options={
-                "a": "Extra common rows are no easier to outrank than the old ones. AUC compares "
-                "one rare row with one common row, however many there are.",
-                "b": "AUC stays, because a lower intercept changes no row's rank.",
+                "a": "Extra common points are no easier to outrank than the old ones. AUC compares "
+                "one rare point with one common point, however many there are.",
+                "b": "AUC stays: a line suits these clouds, so only the intercept moves.",
                 "c": "AUC does not collapse with the recall. It uses no threshold, only the order "
                 "of the scores. Does subtracting a constant change their order?",
             },
@@ -299,9 +305,9 @@ four_measures = Exercise(
             "ap_goes",
             options={
                 "a": "Precision has false positives in its denominator, and there are now far more "
-                "common rows to produce them.",
+                "common points to produce them.",
                 "b": "AP needs no threshold, like AUC, but it does depend on the mix: precision "
-                "is TP / (TP + FP), and FP grows with the number of common rows.",
+                "is TP / (TP + FP), and FP grows with the number of common points.",
                 "c": "AP falls, since the same FPR now means far more false positives.",
             },
         ),
@@ -339,23 +345,25 @@ four_measures = Exercise(
     threshold_restores = "b"
     ```
 
-    One model has become better, worse and no different. Always say which measure you mean.
+    One model has become better, worse and no different. Always say which measure you mean. The
+    AUC stays because a line is the right form for these clouds. With the wrong form, or a strong
+    penalty, imbalance can harm the ranking too.
     """,
 )
 
 _TEST_COPIES = (
-    "A test fold holds copies. Nothing leaks, but test rows stand for the real world, and must "
-    "keep its class ratio. Oversample only the training rows."
+    "A test fold holds copies. Nothing leaks, but test examples stand for the real world, and must "
+    "keep its class ratio. Oversample only the training examples."
 )
 _UNBALANCED = (
     "The leak is gone, but so is the oversampling: the model is given unequal classes. "
     "Oversample each training set, and pass the result to `predict`."
 )
 _STILL_LEAKS = (
-    "Test rows are still among the training rows. Oversample `X[train]` and `y[train]`, "
+    "Test examples are still among the training examples. Oversample `X[train]` and `y[train]`, "
     "not the whole table."
 )
-_NOT_EVERY_ROW = "Each row should be tested exactly once. Is the `return` inside the loop?"
+_NOT_EVERY_ROW = "Each example should be tested exactly once. Is the `return` inside the loop?"
 _WRONG_SCORE = "The folds are sound, but the result is not the mean of their balanced accuracies."
 
 
@@ -406,7 +414,7 @@ def _watch_folds(evaluate: Callable[..., Any], X: Array, y: Array) -> None:
     if not tested:
         raise Wrong("`evaluate` never calls `predict`.")
     if any(leaks) and len(tested) > len(y):
-        raise NotTried("`evaluate` still tests the model on rows that it was trained on.")
+        raise NotTried("`evaluate` still tests the model on examples that it was trained on.")
     scores = [metrics.balanced_accuracy(y[test], guesses[test]) for test in folds]
     if any(leaks):
         raise Wrong(_STILL_LEAKS)
@@ -455,12 +463,12 @@ leak = Exercise(
     ],
     section="data-leakage",
     hints=[
-        "Follow one rare row. How many copies of it are there, and in which folds do they land?",
-        "Deal the folds from the original rows. Which rows may then be oversampled?",
+        "Follow one rare example. How many copies has it, and in which folds do they land?",
+        "Split the original examples into folds. Which examples may then be oversampled?",
     ],
     solution="""
-    Oversampling turns each rare row into about 19 identical ones, and the folds are dealt
-    afterwards. So a rare test row has twins among the training rows, and the nearest neighbour
+    Oversampling turns each rare example into about 19 identical ones, and the folds are made
+    afterwards. So a rare test example has twins in the training set, and the nearest neighbour
     looks up its label. Split first, and oversample each training set alone.
 
     ```python
@@ -514,7 +522,7 @@ new_population = Exercise(
             options={
                 "a": "That was so in the study. The model's intercept still holds the study's "
                 "prior odds, which are not those of the town.",
-                "b": "By what factor have the prior odds fallen? Every row's odds fall by the same "
+                "b": "By what factor have the prior odds fallen? Everyone's odds fall by the same "
                 "factor.",
                 "c": "Odds of 1 in the study are odds of 1/99 in the town, or 1 person in 100.",
             },
@@ -538,7 +546,7 @@ new_population = Exercise(
     ill_at_one_half = "c"
     ```
 
-    The ratio of the *training* rows moves the boundary. The ratio of the *test* rows decides what
+    The ratio of the *training* set moves the boundary. The ratio of the *test* set decides what
     a flag is worth.
     """,
 )
@@ -546,20 +554,20 @@ new_population = Exercise(
 fair_test = OpenTask(
     "2-design-a-fair-test",
     "Design a fair test of SMOTE",
-    section="testing-without-deceiving-yourself",
+    section="data-leakage",
     hints=[
-        "Where did the test rows come from, and what was their class ratio?",
-        "What is the cheapest rival to SMOTE? Which measure does the bank really care about?",
+        "Where did the test examples come from, and what was their class ratio?",
+        "What is the cheapest alternative to SMOTE? Which measure does the bank really care about?",
     ],
     model_answer=r"""
-    **The faults.** SMOTE ran before the split, so test rows have near-copies among the training
-    rows: that is data leakage. The test set is also 1:1 instead of 199:1, which inflates precision,
+    **The faults.** SMOTE ran before the split, so test examples have near-copies in the training
+    set: that is data leakage. The test set is also 1:1 instead of 199:1, which inflates precision,
     and so F1, for any model. Lastly, the plain model was left at the threshold 0.5, where it seldom
     says yes.
 
-    **The experiment.** I would deal the original rows into five stratified folds, with 20 frauds in
+    **The experiment.** I would split the payments into five stratified folds, with 20 frauds in
     each. Standardising and SMOTE see only the training folds, and the held-out fold keeps the real
-    ratio. Both rivals use the same folds and the same $C$.
+    ratio. Both candidates use the same folds and the same $C$.
 
     The plain model gets the threshold from the costs, $t = 5/(5 + 245) = 0.02$. The SMOTE model
     gets the same threshold after the prior correction, with $r = 199$. I would compare their total
@@ -570,7 +578,7 @@ fair_test = OpenTask(
     if its saving is large beside the spread of those differences. I expect a tie.
     """,
     rubric=[
-        (1, "Names the leakage, and resamples only the training rows."),
+        (1, "Names the leakage, and resamples only the training examples."),
         (1, "Sees that a 1:1 test set inflates precision and F1, and tests at the real ratio."),
         (1, "Gives the plain model a fair threshold: 0.02 from the costs, or a tuned one."),
         (1, "Compares by cost, and allows for SMOTE's inflated probabilities in its threshold."),
@@ -604,13 +612,13 @@ smote_gain = question(
         "smote_gained",
         right="b",
         options={
-            "a": "New rows are made from the old ones, and bring no new facts. A model that told "
+            "a": "New points are made from the old ones, and bring no new facts. A model that told "
             "the classes apart better would have a higher AUC.",
             "b": "The same AUC suggests the same ranking. SMOTE raised every score, and a lower "
             "threshold does that without spoiling the probabilities.",
-            "c": "They are worse. The model now believes that half of all rows are rare, so its "
+            "c": "They are worse. The model now believes that half of all cases are rare, so its "
             "odds are too high by the factor of the rebalancing.",
-            "d": "Only the training rows were resampled, so nothing leaked. The higher recall is "
+            "d": "Only the training set was resampled, so nothing leaked. The higher recall is "
             "real, and it is paid for in false positives.",
         },
     ),
@@ -618,24 +626,145 @@ smote_gain = question(
     hint="Which change to a model raises its recall, and leaves the order of its scores alone?",
 )
 
-few_rows = question(
+few_examples = question(
     "2-question-which-training-set",
     "Which training set?",
     MultipleChoice(
         "steadiest",
         right="d",
         options={
-            "a": "Balance is not information. This set knows the rare class from 30 rows, and "
+            "a": "Balance is not information. This set knows the rare class from 30 points, and "
             "the common class no better.",
-            "b": "The extra common rows make it much steadier than 30:30. But the rare class is "
-            "still known from 30 rows, and that limits the fit.",
+            "b": "The extra common points make it much steadier than 30:30. But the rare class is "
+            "still known from 30 points, and that limits the fit.",
             "c": "Copies are not new evidence. This is the 3,000:30 set with a class weight.",
-            "d": "It has the worst ratio and the most real rare rows. The ratio sets the "
-            "intercept, and the number of rare rows sets how well the weights are known.",
+            "d": "It has the worst ratio and the most real rare points. The ratio sets the "
+            "intercept, and the number of rare points sets how well the weights are known.",
         },
     ),
     section="test-equal-ratio",
-    hint="In each set, count the rare rows that were really measured.",
+    hint="In each set, count the rare points that were really measured.",
+)
+
+_FORMULA = (
+    "That is near the formula's threshold, which suits calibrated probabilities. This model's are "
+    'inflated by `class_weight="balanced"`. Keep that setting, and tune the threshold for it.'
+)
+_DEFAULT_SCORE = (
+    "That is near 0.5, the best threshold for this model's balanced accuracy, which the search "
+    "maximises by default. Give it a scorer made from the costs, as `scoring=`."
+)
+_SWAPPED = "The costs look swapped. `miss` is the price of a sick patient who is not flagged."
+_DEAREST = (
+    "That is about the dearest threshold. The search maximises its scorer, so pass "
+    "`greater_is_better=False` to `make_scorer`."
+)
+
+
+def _test_tuned_threshold(tuned_threshold: Callable[..., Any], rng: Generator) -> None:
+    """Judge the threshold by its cost on many new patients, so any sound search passes."""
+    for healthy, sick, miss, alarm in [(2700, 300, 2, 1), (2000, 500, 60, 3)]:
+        seed = int(rng.integers(1000))
+        X, y = datasets.two_blobs(healthy, sick, 2, seed)
+        t = float(numbers(tuned_threshold(X, y, miss, alarm), ()))
+        detail = f"{healthy}:{sick} patients, miss = {miss}, alarm = {alarm}\nreturned: {t:.3f}"
+        if not 0 <= t <= 1:
+            raise Wrong("A threshold lies between 0 and 1. Return `best_threshold_`.", detail)
+
+        model = LogisticRegression(class_weight="balanced").fit(X, y)
+        X_new, y_new = datasets.two_blobs(20 * healthy, 20 * sick, 2, seed + 1)
+        p = model.predict_proba(X_new)[:, 1]
+        # The class weights multiply the odds by healthy / sick, and so the best threshold's too.
+        best = _scale_odds(np.array(alarm / (alarm + miss)), healthy / sick)
+        paid, least = (
+            miss * np.sum(p[y_new == 1] <= cut) + alarm * np.sum(p[y_new == 0] > cut)
+            for cut in (t, best)
+        )
+        if paid < 1.12 * least:
+            continue
+        slips = {
+            _FORMULA: alarm / (alarm + miss),
+            _DEFAULT_SCORE: 0.5,
+            _SWAPPED: float(_scale_odds(np.array(miss / (alarm + miss)), healthy / sick)),
+            _DEAREST: 0.0,
+        }
+        nearest = min(slips, key=lambda message: abs(slips[message] - t))
+        if abs(slips[nearest] - t) < 0.12:
+            raise Wrong(nearest, detail)
+        raise Wrong(
+            "On new patients that threshold costs clearly more than the best one.",
+            f"{detail}\nbest: about {best:.2f}",
+        )
+
+
+def _tune(
+    X: Array,
+    y: Array,
+    miss: float,
+    alarm: float,
+    class_weight: str | None = "balanced",
+    by_cost: bool = True,
+    maximise: bool = False,
+) -> float:
+    """Right by default. The options make the usual mistakes."""
+    from sklearn import linear_model
+    from sklearn.metrics import make_scorer
+    from sklearn.model_selection import TunedThresholdClassifierCV
+
+    def cost(y: Array, flagged: Array) -> float:
+        return miss * np.sum(flagged < y) + alarm * np.sum(flagged > y)
+
+    scoring = make_scorer(cost, greater_is_better=maximise) if by_cost else "balanced_accuracy"
+    model = linear_model.LogisticRegression(class_weight=class_weight)
+    return TunedThresholdClassifierCV(model, scoring=scoring).fit(X, y).best_threshold_
+
+
+tune = Exercise(
+    "2-tune-a-threshold",
+    "Tune a threshold in scikit-learn",
+    [
+        InScikitLearn(
+            "tuned_threshold",
+            _test_tuned_threshold,
+            mistakes=[
+                (partial(_tune, class_weight=None), _FORMULA),
+                (partial(_tune, by_cost=False), _DEFAULT_SCORE),
+                (lambda X, y, miss, alarm: _tune(X, y, alarm, miss), _SWAPPED),
+                (partial(_tune, maximise=True), _DEAREST),
+            ],
+        )
+    ],
+    section="the-same-in-scikit-learn",
+    hints=[
+        "Start from the lesson's scikit-learn block. What must change in its model, and in `cost`?",
+        "Define `cost(y, flagged)` inside your function, where it can see `miss` and `alarm`. "
+        "`make_scorer(cost, greater_is_better=False)` turns it into a scorer.",
+        "Fit `TunedThresholdClassifierCV(model, scoring=scorer)`, and return `best_threshold_`.",
+    ],
+    solution="""
+    The search tries 100 thresholds on held-out folds, and keeps the one with the best score. It
+    needs no calibrated probabilities, only a good ranking.
+
+    ```python
+    def tuned_threshold(X, y, miss, alarm):
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.metrics import make_scorer
+        from sklearn.model_selection import TunedThresholdClassifierCV
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        def cost(y, flagged):
+            return miss * (flagged < y).sum() + alarm * (flagged > y).sum()
+
+        model = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced"))
+        scorer = make_scorer(cost, greater_is_better=False)
+        return TunedThresholdClassifierCV(model, scoring=scorer).fit(X, y).best_threshold_
+    ```
+
+    On the thyroid patients, at costs of 19 and 1, the answer is several times the formula's 0.05.
+    The class weights have already made the model eager, and 0.05 on top of that would flag nearly
+    everyone. The fitted search is itself a classifier, whose `predict` uses the tuned threshold.
+    """,
 )
 
 EXERCISES = [
@@ -648,5 +777,6 @@ EXERCISES = [
     fair_test,
     alarms,
     smote_gain,
-    few_rows,
+    few_examples,
+    tune,
 ]

@@ -20,7 +20,7 @@ def f1_in_use(rng: Random) -> Question:
         "From two rates to F1",
         "two-ways-to-be-wrong",
         r"""A classifier has a recall of @recall and a false positive rate of @fpr. It is used on
-        @rare rare rows and @common common rows. What is its F1 there?""",
+        @rare rare examples and @common common examples. What is its F1 there?""",
         r"""$\text{TP} = @recall \times @rare = @hits$, so $\text{FN} = @misses$. And
         $\text{FP} = @fpr \times @common = @alarms$. Then
         $2\,\text{TP} / (2\,\text{TP} + \text{FP} + \text{FN}) = @f1$.""",
@@ -44,16 +44,16 @@ def auc_by_pairs(rng: Random) -> Question:
     return Question(
         "The AUC by counting",
         "every-threshold-at-once",
-        r"""A model gives the rare rows of a test set the probabilities $@rare$, and gives the
-        common rows $@common$. What is its AUC?""",
-        r"""There are @pairs pairs of a rare row and a common row. The rare row ranks higher in
+        r"""A model gives the rare examples of a test set the probabilities $@rare$, and gives the
+        common examples $@common$. What is its AUC?""",
+        r"""There are @pairs pairs of a rare and a common example. The rare one ranks higher in
         @wins, and ties in @ties. A tie counts as half, so the AUC is
         $(@wins + @ties / 2) / @pairs = @auc$.""",
         auc,
         [
             (wins / pairs, "A tie counts as half a pair, and not as nothing."),
             ((wins + ties) / pairs, "A tie counts as half a pair, and not as a whole one."),
-            (1 - auc, "The AUC counts the pairs in which the rare row ranks higher."),
+            (1 - auc, "The AUC counts the pairs in which the rare example ranks higher."),
         ],
         locals(),
         is_fair=auc > 0.5,
@@ -100,12 +100,12 @@ def true_probability(rng: Random) -> Question:
     return Question(
         "Undo the resampling",
         "the-price-wrong-probabilities",
-        r"""A training set has @rare rare rows and @common common rows, as in the population. The
-        rare rows are duplicated until there are @grown, and a logistic regression is fitted. It
-        gives a new row a probability of @said of being rare. What is that probability after the
+        r"""A training set has @rare rare and @common common examples, as in the population. The
+        rare examples are duplicated until there are @grown, and a logistic regression is fitted. It
+        gives a new example a probability of @said of being rare. What is that probability after the
         prior correction?""",
         r"""The ratio of rare to common was multiplied by $r = @grown / @rare = @r$, which added
-        $\log r = @shift$ to every logit. This row's logit is $@z$, so its true probability is
+        $\log r = @shift$ to every logit. This example's logit is $@z$, so its true probability is
         $\sigma(@z - @shift) = @p$.""",
         p,
         [

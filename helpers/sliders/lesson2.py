@@ -1,4 +1,4 @@
-"""Lesson 2: what a rare class does to logistic regression, and what the repairs do."""
+"""Lesson 2: what a rare class does to logistic regression, and what the remedies do."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,16 +18,16 @@ from helpers.sliders import Choice, Panel, Readout, Slider
 from helpers.sliders.exact_rates import normal_cdf, positive_rates
 
 _DISTANCE = 2.0  # between the centres of the clouds
-_ROW = "on unlimited test rows"
+_ROW = "on unlimited test points"
 _VIEW = np.array([(-5, -4), (-5, 4), (5, -4), (5, 4)])  # the corners of the plane
-_WITH_ONE_RARE_ROW = {
-    "SMOTE": "SMOTE needs two rare rows",
-    "attribute-wise": "one row can only be copied",
+_WITH_ONE_RARE_POINT = {
+    "SMOTE": "SMOTE needs two rare points",
+    "attribute-wise": "one point can only be copied",
 }
 
 
 class _TwoClouds(Panel):
-    """Every number is exact for the fitted line, on test rows in the training ratio."""
+    """Every number is exact for the fitted line, on test points in the training ratio."""
 
     def _setup_plane(self, ax: Axes, title: str) -> None:
         self.plane = ax
@@ -36,8 +36,8 @@ class _TwoClouds(Panel):
         for label, name in enumerate(["common", "rare"]):
             ax.plot([], [], plots.marker(label), color=plots.colour(label), label=name)
 
-    def _draw_rows(self, X: Array, y: Array, ms: float) -> None:
-        """When the rare rows are few they are drawn larger, to be found in the crowd."""
+    def _draw_points(self, X: Array, y: Array, ms: float) -> None:
+        """When the rare points are few they are drawn larger, to be found in the crowd."""
         rare_ms = ms * (1.8 if y.sum() <= 100 else 1.3)
         plots.points(self.plane, X[y == 0], y[y == 0], ms=ms, mew=0)
         plots.points(self.plane, X[y == 1], y[y == 1], ms=rare_ms, zorder=3.5)
@@ -78,7 +78,7 @@ class RatioAndThreshold(_TwoClouds):
 
     def setup(self, figure: Figure) -> None:
         plane, self.roc, self.pr = figure.subplots(1, 3, width_ratios=[5, 4, 4])
-        self._setup_plane(plane, "Training rows and boundary")
+        self._setup_plane(plane, "Training points and boundary")
         square = {"xlim": (-0.04, 1.04), "ylim": (-0.04, 1.04), "aspect": 1}
         self.roc.set(title="ROC curve", xlabel="false positive rate", ylabel="recall", **square)
         self.pr.set(title="Precision-recall curve", xlabel="recall", ylabel="precision", **square)
@@ -92,7 +92,7 @@ class RatioAndThreshold(_TwoClouds):
         model = LogisticRegression().fit(X, y)
         w = model.coef_[0]
         b = model.intercept_[0] - np.log(threshold / (1 - threshold))
-        self._draw_rows(X, y, ms=2.5)
+        self._draw_points(X, y, ms=2.5)
         self._draw_boundary(w, b)
 
         fpr_curve, recall_curve = _roc_curve(w)
@@ -132,7 +132,7 @@ class Samplers(_TwoClouds):
     """Four samplers make four different training sets, and much the same model."""
 
     alt = (
-        "The training rows that a sampler leaves, with the boundary fitted to them, beside the "
+        "The training points that a sampler leaves, with the boundary fitted to them, beside the "
         "model's probability and the true one."
     )
     controls = {
@@ -144,7 +144,7 @@ class Samplers(_TwoClouds):
 
     def setup(self, figure: Figure) -> None:
         plane, self.profile = figure.subplots(1, 2)
-        self._setup_plane(plane, "The rows that the model is given")
+        self._setup_plane(plane, "The points that the model is given")
         plane.plot([], [], plots.marker(1), color=plots.colour(1), mfc="none", label="added")
         self.profile.set(xlim=(-5, 5), ylim=(-0.02, 1.02), xlabel="$x_1$", ylabel="probability")
         self.profile.set_title("The probability of rare, along $x_2 = 0$")
@@ -157,13 +157,13 @@ class Samplers(_TwoClouds):
         X_new, y_new = _resample(sampler, X, y)
         model = LogisticRegression().fit(X_new, y_new)
         share = y.mean()
-        m = len(y)  # a sampler puts the rows that it adds after these
+        m = len(y)  # a sampler puts the points that it adds after these
         plots.points(
             self.plane, X_new[m:], y_new[m:], mfc="none", mec=plots.colour(1), ms=9, alpha=0.6
         )
-        self._draw_rows(X_new[:m], y_new[:m], ms=3)
+        self._draw_points(X_new[:m], y_new[:m], ms=3)
         w, b = model.coef_[0], model.intercept_[0]
-        remark = _WITH_ONE_RARE_ROW.get(sampler, "") if rare == 1 else ""
+        remark = _WITH_ONE_RARE_POINT.get(sampler, "") if rare == 1 else ""
         self._draw_boundary(w, b, remark)
 
         row = np.linspace((-5, 0), (5, 0), 101)

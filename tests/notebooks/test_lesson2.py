@@ -4,7 +4,7 @@ import numpy as np
 from pytest import approx
 
 from harness.moves import Hand, crossing_and_tilt, last_ink
-from helpers import datasets
+from helpers import DecisionTree, LogisticRegression, datasets, metrics, splits
 from helpers.sliders import lesson2
 
 
@@ -48,3 +48,18 @@ def test_samplers():
     X, y = datasets.two_blobs(500, 2, 2)
     to_ends = np.linalg.norm(added.get_xydata()[:, None] - X[y == 1], axis=2)
     assert to_ends.sum(axis=1) == approx(np.full(498, np.linalg.norm(np.subtract(*X[y == 1]))))
+
+
+def test_a_dearer_alarm_misses_more_patients_and_alarms_fewer():
+    X, y = datasets.thyroid()
+    X = splits.standardise(X)
+    p = LogisticRegression().fit(X, y).predict_proba(X)[:, 1]
+    before, after = (metrics.confusion_matrix(y, (p > t).astype(int)) for t in (0.05, 0.2))
+    assert after[1, 0] > before[1, 0] and after[0, 1] < before[0, 1]
+
+
+def test_the_auc_of_a_tree_with_no_limit_is_its_balanced_accuracy():
+    X, X_new, y, y_new = splits.train_test(*datasets.thyroid())
+    p = DecisionTree().fit(X, y).predict_proba(X_new)[:, 1]
+    assert np.isin(p, [0, 1]).mean() > 0.99
+    assert metrics.auc(y_new, p) == approx(metrics.balanced_accuracy(y_new, p > 0.5), abs=0.02)

@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from sklearn import linear_model
+from sklearn.metrics import confusion_matrix, make_scorer
+from sklearn.model_selection import TunedThresholdClassifierCV, cross_val_predict
 
 from course_tools.exercises.judging.verdict import NOT_JUDGED
 from helpers import LogisticRegression, datasets, metrics, oversample, smote, splits, undersample
@@ -13,6 +16,7 @@ PRIOR = "2-prior-correction"
 SAMPLER = "2-write-a-sampler"
 MEASURES = "2-four-measures"
 LEAK = "2-perfect-on-noise"
+TUNE = "2-tune-a-threshold"
 
 
 def logit(p):
@@ -72,6 +76,26 @@ def standardised(*tables):
     return [(X - tables[0].mean(axis=0)) / tables[0].std(axis=0) for X in tables]
 
 
+def tuner(weight="balanced", sign=-1, swap=False, answer="best_threshold_", **options):
+    def tuned_threshold(X, y, miss, alarm):
+        prices = np.array([[0, alarm], [miss, 0]])
+
+        def gain(y, flagged):
+            return sign * np.sum(confusion_matrix(y, flagged) * (prices.T if swap else prices))
+
+        model = linear_model.LogisticRegression(class_weight=weight)
+        settings = {"scoring": make_scorer(gain), "thresholds": 40} | options
+        return getattr(TunedThresholdClassifierCV(model, **settings).fit(X, y), answer)
+
+    return {"tuned_threshold": tuned_threshold}
+
+
+def searched_by_hand(X, y, miss, alarm):
+    model = linear_model.LogisticRegression(class_weight="balanced")
+    p = cross_val_predict(model, X, y, method="predict_proba")[:, 1]
+    return min(p, key=lambda t: miss * np.sum(p[y == 1] <= t) + alarm * np.sum(p[y == 0] > t))
+
+
 # (exercise, the answers that differ from the master's, words that the message must hold)
 WRONG = [
     (COSTS, {"t_nine": 0.9}, "slower to say yes"),
@@ -93,8 +117,8 @@ WRONG = [
     (SAMPLER, {"thirds": sampler(skip=0)}, "its own nearest"),
     (SAMPLER, {"thirds": sampler(lambda a, b: a + (a - b) / 3)}, "step away"),
     (SAMPLER, {"thirds": sampler(lambda a, b: b + (a - b) / 3)}, "two thirds"),
-    (SAMPLER, {"thirds": sampler(lambda a, b: (a + b) / 2)}, "not the expected rows"),
-    (SAMPLER, {"thirds": lambda X, y, k: np.vstack([X, sampler()(X, y, k)])}, "old rows too"),
+    (SAMPLER, {"thirds": sampler(lambda a, b: (a + b) / 2)}, "not the expected points"),
+    (SAMPLER, {"thirds": lambda X, y, k: np.vstack([X, sampler()(X, y, k)])}, "old points too"),
     (MEASURES, {"auc_goes": "c"}, "does not collapse"),
     (MEASURES, {"threshold_restores": "a"}, "cannot change AP"),
     (LEAK, {"evaluate": evaluator(fit_on=lambda X, y, _: oversample(X, y))}, "still among"),
@@ -103,6 +127,12 @@ WRONG = [
     (LEAK, {"evaluate": evaluator(folds=1)}, "exactly once"),
     (LEAK, {"evaluate": evaluator(summary=max)}, "not the mean"),
     (LEAK, {"evaluate": lambda predict, X, y: 0.5}, "never calls"),
+    (TUNE, tuner(weight=None), "suits calibrated"),
+    (TUNE, tuner(scoring="balanced_accuracy"), "by default"),
+    (TUNE, tuner(swap=True), "swapped"),
+    (TUNE, tuner(sign=1), "dearest"),
+    (TUNE, tuner(answer="best_score_"), "between 0 and 1"),
+    (TUNE, {"tuned_threshold": lambda X, y, m, a: a / (a + m)}, "no use of scikit-learn"),
 ]
 
 ALSO_RIGHT = [
@@ -115,7 +145,18 @@ ALSO_RIGHT = [
     *[(LEAK, preparing(standardised, sampler)) for sampler in (oversample, smote, undersample)],
     (LEAK, preparing(lambda a, b: (np.exp(a), np.exp(b)))),
     (LEAK, preparing(lambda a, b: (a.tolist(), b.tolist()))),
+    (TUNE, tuner()),
+    (TUNE, tuner(cv=3, thresholds=100)),
+    (TUNE, {"tuned_threshold": searched_by_hand}),
 ]
+
+
+def test_on_the_patients_the_weighted_model_needs_a_threshold_far_above_the_formulas():
+    X, y = datasets.thyroid()
+    X = splits.standardise(X)
+    assert tuner()["tuned_threshold"](X, y, 19, 1) > 0.2
+    p = LogisticRegression(class_weight="balanced").fit(X, y).predict_proba(X)[:, 1]
+    assert np.mean(p > 0.05) > 0.9
 
 
 def test_rows_that_the_check_cannot_follow_are_not_called_wrong():
@@ -140,7 +181,7 @@ def four_measures(rare, seed):
 def test_the_four_predictions_come_true_over_many_seeds_and_in_the_panel():
     change = np.mean([four_measures(10, s) - four_measures(1000, s) for s in range(20)], axis=0)
     panel = RatioAndThreshold()
-    before, after = (panel.render(rare=rare)[1]["on unlimited test rows"] for rare in (1000, 10))
+    before, after = (panel.render(rare=rare)[1]["on unlimited test points"] for rare in (1000, 10))
     shown = [after[name] - before[name] for name in ("accuracy", "recall", "AUC", "AP")]
     for accuracy, recall, auc, ap in (change, shown):
         assert accuracy > 0.05 and recall < -0.05 and abs(auc) < 0.05 and ap < -0.05
@@ -148,8 +189,8 @@ def test_the_four_predictions_come_true_over_many_seeds_and_in_the_panel():
 
 def test_a_low_threshold_restores_recall_and_not_ap_in_the_panel():
     panel = RatioAndThreshold()
-    start = panel.render(rare=1000, threshold=0.5)[1]["on unlimited test rows"]
-    end = panel.render(rare=10, threshold=0.01)[1]["on unlimited test rows"]
+    start = panel.render(rare=1000, threshold=0.5)[1]["on unlimited test points"]
+    end = panel.render(rare=10, threshold=0.01)[1]["on unlimited test points"]
     assert abs(end["recall"] - start["recall"]) < 0.05 and end["AP"] < start["AP"] - 0.5
 
 

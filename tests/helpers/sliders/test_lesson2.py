@@ -35,7 +35,7 @@ def test_ratio_and_threshold(count, threshold):
 
     positions = {"class ratio": f"1000:{count}", "threshold": f"{threshold}"}
     with PanelPicture(RatioAndThreshold(), positions) as picture:
-        plane = picture.chart("Training rows and boundary", "$x_1$", "$x_2$")
+        plane = picture.chart("Training points and boundary", "$x_1$", "$x_2$")
         plane.assert_points(X, y, NAMES)
         assert_boundary(plane, model, cut)
 
@@ -60,7 +60,7 @@ def test_ratio_and_threshold(count, threshold):
         "AUC": norm.cdf((rare.mean() - common.mean()) / (rare.std() * np.sqrt(2))),
         "AP": precision(rare.isf((np.arange(20_000) + 0.5) / 20_000)).mean(),
     }
-    assert picture.numbers == {"on unlimited test rows": approx(expected, abs=2e-4)}
+    assert picture.numbers == {"on unlimited test points": approx(expected, abs=2e-4)}
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,9 @@ def test_ratio_and_threshold(count, threshold):
         ("undersample", 25, undersample, []),
         ("duplicate", 250, oversample, []),
         ("attribute-wise", 25, sample_attributes, []),
-        ("attribute-wise", 1, oversample, ["one row can only be copied"]),
+        ("attribute-wise", 1, oversample, ["one point can only be copied"]),
         ("SMOTE", 25, smote, []),
-        ("SMOTE", 1, None, ["SMOTE needs two rare rows"]),
+        ("SMOTE", 1, None, ["SMOTE needs two rare points"]),
     ],
 )
 def test_samplers(sampler, count, resample, notes):
@@ -83,7 +83,7 @@ def test_samplers(sampler, count, resample, notes):
     given = 500 + count
 
     with PanelPicture(Samplers(), {"sampler": sampler, "class ratio": f"500:{count}"}) as picture:
-        plane = picture.chart("The rows that the model is given", "$x_1$", "$x_2$")
+        plane = picture.chart("The points that the model is given", "$x_1$", "$x_2$")
         plane.assert_points(X[:given], y[:given], NAMES)
         assert plane.xy("added") == approx(X[given:])
         assert_boundary(plane, model, 0, notes)
@@ -97,4 +97,4 @@ def test_samplers(sampler, count, resample, notes):
     fpr, recall = common.sf(0), rare.sf(0)
     precision = count * recall / (count * recall + 500 * fpr)
     expected = {"recall": recall, "FPR": fpr, "precision": precision, "BA": (recall + 1 - fpr) / 2}
-    assert picture.numbers == {"on unlimited test rows": approx(expected, abs=1e-4)}
+    assert picture.numbers == {"on unlimited test points": approx(expected, abs=1e-4)}
