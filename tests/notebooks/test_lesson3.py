@@ -1,5 +1,7 @@
 """Every move, edit and line of code that lesson 3 suggests does what its text says."""
 
+from functools import partial
+
 import nbformat
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from pytest import approx
 
 from course_tools.locations import NOTEBOOKS
 from harness.moves import Hand, column, falls, last_ink
+from helpers import splits
 from helpers.sliders import lesson3
 from tests.course_tools.exercises.masters import untouched
 
@@ -67,6 +70,20 @@ def test_the_hint_finds_the_ratio_of_the_planted_gradient_to_the_measured_one(le
     measured = lesson["measured_gradient"](lambda T: planted(T, X1, y)[0], Theta)
     assert planted(Theta, X1, y)[1] / measured == approx(np.full((4, 3), 10 * 4))
     assert planted(0 * Theta, X1, y)[0] == approx(np.log(4) / 4)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_softmax_lets_fewer_mistakes_slip_on_other_folds_too(seed, monkeypatch):
+    monkeypatch.setattr(splits, "folds", partial(splits.folds, seed=seed))
+    names = run_cells("set-up-again", "tune", "cross-validate")
+
+    def slipping(name, handed):
+        P = names["held_out"][name]
+        wrong = P.argmax(axis=1) != names["digit"]
+        return wrong[P.max(axis=1).argsort()[handed:]].sum()
+
+    assert all(slipping("softmax", n) < slipping("one-vs-rest", n) for n in (50, 100, 200))
+    assert slipping("softmax", 180) < slipping("softmax", 0) / 3
 
 
 def test_step_size():
