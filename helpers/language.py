@@ -51,11 +51,9 @@ def novel_words() -> frozenset[str]:
 
 
 def logits(network: Network, contexts: Array) -> Array:
-    """A product with a one-hot context only picks columns of W, so they are looked up."""
+    """A row of logits for each row of `contexts`, which holds letters' numbers."""
     W, c, Theta, b = network
-    columns = contexts + len(ALPHABET) * np.arange(CONTEXT)
-    U = c + sum(W.T[column] for column in columns.T)
-    return product(np.maximum(U, 0), Theta.T) + b
+    return product(_activations(W, c, contexts), Theta.T) + b
 
 
 def train_network(steps: int, seed: int = 0) -> Network:
@@ -63,7 +61,7 @@ def train_network(steps: int, seed: int = 0) -> Network:
     (contexts, y), _ = novel_examples()
     rng = np.random.default_rng(seed)
     k = len(ALPHABET)
-    W = rng.normal(0, 0.1, (_HIDDEN, CONTEXT * k))
+    W = np.asfortranarray(rng.normal(0, 0.1, (_HIDDEN, CONTEXT * k)))  # quick to read by column
     Theta = rng.normal(0, 0.1, (k, _HIDDEN))
     network = [W, np.zeros(_HIDDEN), Theta, np.zeros(k)]
     rng = np.random.default_rng(seed)
@@ -113,10 +111,18 @@ def write(
     return "".join(ALPHABET[j] for j in letters)
 
 
+def _activations(W: Array, c: Array, contexts: Array) -> Array:
+    """A product with a one-hot context only picks columns of W, so they are looked up."""
+    U = np.tile(c, (len(contexts), 1))
+    for place, letters in enumerate(contexts.T):
+        U += W.T[place * len(ALPHABET) + letters]
+    return np.maximum(U, 0, out=U)
+
+
 def _gradients(network: Network, contexts: Array, y: Array) -> Network:
     W, c, Theta, b = network
     X = _ONE_HOT[contexts].reshape(len(y), -1)
-    A = np.maximum(product(X, W.T) + c, 0)
+    A = _activations(W, c, contexts)
     E = (softmax(product(A, Theta.T) + b) - _ONE_HOT[y]) / len(y)
     D = product(E, Theta) * (A > 0)
-    return [product(D.T, X), D.sum(axis=0), product(E.T, A), E.sum(axis=0)]
+    return [product(X.T, D).T, D.sum(axis=0), product(E.T, A), E.sum(axis=0)]

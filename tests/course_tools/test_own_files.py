@@ -12,17 +12,17 @@ from course_tools.site import contents
 from harness.strays import littered_clone, notebook
 
 LESSON = """# Mine
-See [more](deeper/10_more%20le%C3%A7on.ipynb#why), and [the syllabus](../docs/syllabus.md).
+See [more](deeper/13_more%20le%C3%A7on.ipynb#why), and [the syllabus](../docs/syllabus.md).
 
 from helpers.sliders import (
     trees,
 )"""
 ADDED = {
-    "notebooks/10_my leçon.ipynb": notebook(LESSON),
+    "notebooks/13_my leçon.ipynb": notebook(LESSON),
     "notebooks/03_an_interlude.ipynb": notebook("# It shares a number"),
-    "notebooks/deeper/10_more leçon.ipynb": notebook("# More"),
-    "notebooks/exercises/10_my leçon.ipynb": notebook("# Exercises"),
-    "course_tools/exercises/lesson10.py": "EXERCISES = []",
+    "notebooks/deeper/13_more leçon.ipynb": notebook("# More"),
+    "notebooks/exercises/13_my leçon.ipynb": notebook("# Exercises"),
+    "course_tools/exercises/lesson13.py": "EXERCISES = []",
     "helpers/sliders/trees.py": 'import helpers.bark\nSCRIPT = "trees.js"',
     "helpers/sliders/trees.js": "",
     "helpers/bark.py": "",
@@ -30,7 +30,7 @@ ADDED = {
     "docs/room.png": "",
     "data/trees.csv": "height,kind",
 }
-MASTER = "notebooks/solutions/10_my leçon.ipynb"
+MASTER = "notebooks/solutions/13_my leçon.ipynb"
 
 
 def ask(clone):

@@ -74,7 +74,7 @@ def test_every_section_has_an_id_of_its_own(path):
 
 def test_every_exercise_and_quiz_question_names_a_section_of_its_lesson():
     for id, section in sections_to_read_again().items():
-        assert section.lesson == "Lesson " + re.search(r"\d", id)[0], id
+        assert section.lesson == "Lesson " + re.search(r"\d+", id)[0], id
         assert section.id in anchors(NOTEBOOKS / section.notebook), id
 
 

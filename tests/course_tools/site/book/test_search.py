@@ -103,5 +103,5 @@ def test_any_other_word_opens_in_view_and_so_does_the_next_result(search):
 def test_every_row_of_the_glossary_is_a_term_that_leads_to_a_section(built):
     rows = re.findall(r"^\| ", (ROOT / glossary.NAME).read_text("utf-8"), re.MULTILINE)
     page = (built / "docs/glossary.html").read_text("utf-8")
-    links = re.findall(r'Lesson \d: <a [^>]*href="\.\./notebooks/[^"]+\.html[#"]', page)
+    links = re.findall(r'Lesson \d+: <a [^>]*href="\.\./notebooks/[^"]+\.html[#"]', page)
     assert len(links) == len(glossary.terms()) == len(rows) - 1
