@@ -1,14 +1,19 @@
 """Lesson 5, slack variables and C: checks, hints and worked solutions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Value
+from course_tools.exercises.judging.answers import Function, InScikitLearn, MultipleChoice, Value
+from course_tools.exercises.judging.compare import numbers
 from course_tools.exercises.judging.construct import Condition, Construct, Points
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
-from helpers import SVM
+from course_tools.exercises.judging.verdict import Wrong
+from helpers import SVM, datasets, splits
 from helpers.arrays import Array
 
 _FUNCTIONAL = np.array([2, 1, 0.4, 0, -1.5])
@@ -22,15 +27,18 @@ slack_by_hand = Exercise(
         Value(
             "slacks",
             mistakes=[
-                (1 - _FUNCTIONAL, "Slack is never negative. A row far outside earns no refund."),
-                (abs(1 - _FUNCTIONAL), "The first row does better than it must, and pays nothing."),
+                (1 - _FUNCTIONAL, "Slack is never negative. A point far outside earns no refund."),
+                (
+                    abs(1 - _FUNCTIONAL),
+                    "The first point does better than it must, and pays nothing.",
+                ),
                 (
                     np.maximum(0, -_FUNCTIONAL),
                     "You measure to the boundary, $yz = 0$. Slack reaches to the edge, $yz = 1$.",
                 ),
                 (
                     _SLACKS * (_FUNCTIONAL <= 0),
-                    "Slack is not error. The third row is right, but it is inside the margin.",
+                    "Slack is not error. The third point is right, but it is inside the margin.",
                 ),
             ],
         ),
@@ -39,7 +47,10 @@ slack_by_hand = Exercise(
             mistakes=[
                 (2.5, "That is the slack, a difference of scores. Turn it into a distance."),
                 (5, r"You multiplied. Each unit of distance adds $\lVert w \rVert$ to the score."),
-                (0.75, "That is the distance to the boundary. The row's own edge lies beyond it."),
+                (
+                    0.75,
+                    "That is the distance to the boundary. The point's own edge lies beyond it.",
+                ),
                 (0.625, "You divided by the squared length of the weights. Use the length."),
             ],
         ),
@@ -50,8 +61,8 @@ slack_by_hand = Exercise(
         r"A step of length $s$ along the weights changes the score by $s \lVert w \rVert$.",
     ],
     solution=r"""
-    Each row takes the least slack that it may, $\xi = \max(0, 1 - yz)$. To reach its own edge the
-    last row must gain 2.5 in $yz$, and it gains $\lVert \mathbf{w} \rVert = 2$ for each unit that
+    Each point takes the least slack that it may, $\xi = \max(0, 1 - yz)$. To reach its own edge the
+    last point must gain 2.5 in $yz$, and it gains $\lVert \mathbf{w} \rVert = 2$ for each unit that
     it moves.
 
     ```python
@@ -59,7 +70,7 @@ slack_by_hand = Exercise(
     distance_to_edge = 2.5 / 2
     ```
 
-    Three rows pay, but only the last is on the wrong side. The fourth is on the boundary itself.
+    Three points pay, but only the last is on the wrong side. The fourth is on the boundary itself.
     """,
 )
 
@@ -82,7 +93,7 @@ two_points = Exercise(
                     lambda C: 2 * C,
                     "Right for small $C$. But past $w = 1$ no slack is left to save.",
                 ),
-                (lambda C: min(1, C), "Both rows pay for slack, and you have counted only one."),
+                (lambda C: min(1, C), "Both points pay for slack, and you have counted only one."),
                 (lambda C: 1, "That is the hard margin. Cheap slack makes a smaller $w$ better."),
                 (lambda C: max(1, 2 * C), "The right two candidates, but the wrong one of them."),
             ],
@@ -93,22 +104,22 @@ two_points = Exercise(
             forbidden=_SOLVERS,
             mistakes=[
                 (lambda C: min(1, 2 * C), "That is $w$, which is the sum of two equal terms."),
-                (lambda C: C, "A row's multiplier must be $C$ only while it has slack."),
+                (lambda C: C, "A point's multiplier must be $C$ only while it has slack."),
             ],
         ),
     ],
     section="two-points-first",
     hints=[
-        "With $b = 0$, both rows have $yz = w$. Write $J$ for $w < 1$, and again for $w > 1$.",
+        "With $b = 0$, both points have $yz = w$. Write $J$ for $w < 1$, and again for $w > 1$.",
         r"For $w < 1$, $J = \tfrac12 w^2 + 2C(1 - w)$. Is the zero of its derivative below 1?",
         r"For the multipliers, use $\sum_i \alpha_i y_i = 0$ and $w = \sum_i \alpha_i y_i x_i$.",
     ],
     solution=r"""
-    Both rows have $yz = w$, so $J = \tfrac12 w^2 + 2C \max(0, 1 - w)$. Above $w = 1$ only the
+    Both points have $yz = w$, so $J = \tfrac12 w^2 + 2C \max(0, 1 - w)$. Above $w = 1$ only the
     penalty is left, and it rises. Below 1 the derivative is $w - 2C$. If $2C < 1$, that is zero
     at $w = 2C$. Otherwise $J$ falls all the way to the corner at $w = 1$.
 
-    The condition $\sum_i \alpha_i y_i = 0$ makes the two multipliers equal. Both rows have
+    The condition $\sum_i \alpha_i y_i = 0$ makes the two multipliers equal. Both points have
     $y_i x_i = 1$, so $w = 2\alpha$.
 
     ```python
@@ -126,7 +137,7 @@ two_points = Exercise(
 
 
 def _solved_duals(rng: Generator) -> Iterator[tuple[Array, Array, Array, float]]:
-    """Each has all three kinds of row, and multipliers of exactly 0 and exactly C."""
+    """Each has all three kinds of point, and multipliers of exactly 0 and exactly C."""
     line = np.array([[0.0], [1], [4], [3], [5], [9]])
     yield line, np.repeat([-1, 1], 3), np.array([0, 0.375, 1, 1, 0.375, 0]), 1.0
     for n, C in ((2, 0.5), (3, 2.0), (4, 10.0)):
@@ -161,11 +172,11 @@ intercept = Exercise(
                 ),
                 (
                     lambda X, y, a, C: _mean_offset(X, y, a, a < C),
-                    r"You include rows with $\alpha = 0$, which may lie far outside the margin.",
+                    r"You include points with $\alpha = 0$, which may lie far outside the margin.",
                 ),
                 (
                     lambda X, y, a, C: _mean_offset(X, y, a, a >= 0),
-                    "You average over every row, but only a row on an edge has a known score.",
+                    "You average over every point, but only a point on an edge has a known score.",
                 ),
                 (
                     lambda X, y, a, C: -_intercept(X, y, a, C),
@@ -173,11 +184,11 @@ intercept = Exercise(
                 ),
                 (
                     lambda X, y, a, C: np.mean((1 - X @ ((a * y) @ X))[(a > 0) & (a < C)]),
-                    "You give every edge the score +1. A negative row's edge has the score −1.",
+                    "You give every edge the score +1. A negative point's edge has the score −1.",
                 ),
                 (
                     lambda X, y, a, C: np.mean((y - X @ (a @ X))[(a > 0) & (a < C)]),
-                    "Your weights lack the labels: each row enters with the sign of its class.",
+                    "Your weights lack the labels: each point enters with the sign of its class.",
                 ),
             ],
         )
@@ -185,8 +196,8 @@ intercept = Exercise(
     section="what-a-gap-of-zero-says-about-each-row",
     hints=[
         "First build the weights from `alpha`. Then look at the lesson's table of KKT cases.",
-        "For which rows do you know $yz$ exactly? As $y = \\pm 1$, $yz = 1$ means $z = y$.",
-        "`(alpha > 0) & (alpha < C)` selects those rows. Each gives an equation for $b$.",
+        "For which points do you know $yz$ exactly? As $y = \\pm 1$, $yz = 1$ means $z = y$.",
+        "`(alpha > 0) & (alpha < C)` selects those points. Each gives an equation for $b$.",
     ],
     solution=r"""
     A free support vector, with $0 < \alpha_i < C$, lies exactly on its edge: $y_i z_i = 1$.
@@ -199,8 +210,8 @@ intercept = Exercise(
         return np.mean(y[free] - X[free] @ w)
     ```
 
-    One free row would do, and the mean only evens out rounding. If no row is free, the KKT cases
-    give inequalities alone, and a whole interval of intercepts can be equally good.
+    One free point would do, and the mean only evens out rounding. If no point is free, the KKT
+    cases give inequalities alone, and a whole interval of intercepts can be equally good.
     """,
 )
 
@@ -212,7 +223,7 @@ raise_c = Exercise(
             "margin_becomes",
             options={
                 "a": "$C$ is the price of slack, and not a reward for width. A wide margin has "
-                "many rows inside it, and each of them now costs more.",
+                "many points inside it, and each of them now costs more.",
                 "b": "Dear slack is worth a larger penalty to avoid, so the margin narrows.",
                 "c": "The data alone decides a *hard* margin. A soft one trades width against "
                 "slack, and at $C = 0.01$ slack is cheap.",
@@ -221,10 +232,10 @@ raise_c = Exercise(
         MultipleChoice(
             "support_vectors_become",
             options={
-                "a": "Fewer rows are left on or inside it, and each multiplier may be larger.",
-                "b": "A high $C$ allows larger multipliers, but only rows on or inside the margin "
-                "are support vectors. How many fit in a narrow one?",
-                "c": "Support vectors belong to the fit, not to the data. Every row inside the "
+                "a": "Fewer points are left on or inside it, and each multiplier may be larger.",
+                "b": "A high $C$ allows larger multipliers, but only points on or inside the "
+                "margin are support vectors. How many fit in a narrow one?",
+                "c": "Support vectors belong to the fit, not to the data. Every point inside the "
                 "margin is one, so their number changes with its width.",
             },
         ),
@@ -232,7 +243,7 @@ raise_c = Exercise(
     section="what-c-does",
     hints=[
         "Which of the objective's two terms does $C$ multiply? That term will be made smaller.",
-        "The other term then grows. What does that do to the width, and to the rows inside?",
+        "The other term then grows. What does that do to the width, and to the points inside?",
     ],
     solution=r"""
     Write $P$ for the penalty and $S$ for the total slack of the best fits at prices $C_1 < C_2$.
@@ -251,7 +262,7 @@ raise_c = Exercise(
     support_vectors_become = "a"
     ```
 
-    A narrower margin holds fewer rows. That is a strong tendency rather than a theorem, because
+    A narrower margin holds fewer points. That is a strong tendency rather than a theorem, because
     the margin can turn as it narrows.
     """,
 )
@@ -263,7 +274,7 @@ drag_outlier = Exercise(
         Value(
             "outlier_alpha",
             mistakes=[
-                (0, "The SVM ignores rows far out on their *own* side. This one has slack."),
+                (0, "The SVM ignores points far out on their *own* side. This one has slack."),
                 (1, "That is the steepness of the hinge. The multiplier is $C$ times as much."),
                 (30, "The slack grows with distance, but the hinge gets no steeper."),
             ],
@@ -285,8 +296,8 @@ drag_outlier = Exercise(
         r"A multiplier is $C$ times the loss's steepness. Differentiate $\xi$ and $\xi^2$.",
     ],
     solution=r"""
-    Under the hinge, a row has $\alpha = C$ for as long as it has slack. Under the squared hinge its
-    multiplier is $2C\xi$, which passes $C$ as soon as $\xi > \tfrac12$.
+    Under the hinge, a point has $\alpha = C$ for as long as it has slack. Under the squared hinge
+    its multiplier is $2C\xi$, which passes $C$ as soon as $\xi > \tfrac12$.
 
     ```python
     outlier_alpha = 10
@@ -348,7 +359,7 @@ best_of_42 = Exercise(
                 ),
                 (
                     lambda v, yv, t, yt: _report(_marks(t, yt), _marks(v, yv)),
-                    "You have swapped the two sets. That is unbiased here, but the test rows are "
+                    "You have swapped the two sets. That is unbiased here, but the test points are "
                     "the ones promised to stay out of every choice.",
                 ),
                 (
@@ -361,11 +372,11 @@ best_of_42 = Exercise(
     section="choosing-c",
     hints=[
         "Which two arguments does the function never use?",
-        "One set of rows should pick the winner, and the other should score that winner alone.",
+        "One set of points should pick the winner, and the other should score that winner alone.",
     ],
     solution="""
-    The test rows both chose the winner and scored it, so its good luck on them was reported as
-    skill. Let the validation rows choose.
+    The test points both chose the winner and scored it, so its good luck on them was reported as
+    skill. Let the validation points choose.
 
     ```python
     def choose_and_report(val, y_val, test, y_test):
@@ -418,7 +429,7 @@ squared_floor = Exercise(
     hints=[
         r"Only step 1 changes. What is the least value of $C\xi^2 - \alpha\xi$ over all $\xi$?",
         r"Complete the square, or differentiate: it is least at $\xi = \alpha/(2C)$.",
-        r"Each row leaves a term that is free of $w$ and $b$. Carry it through steps 2 and 3.",
+        r"Each point leaves a term that is free of $w$ and $b$. Carry it through steps 2 and 3.",
     ],
     solution=r"""
     The Lagrangian is
@@ -449,31 +460,32 @@ squared_floor = Exercise(
 
 more_rows = Exercise(
     "5-ten-times-the-rows",
-    "Ten times the rows",
+    "Ten times the data",
     [
         MultipleChoice(
             "margin_with_more_rows",
             options={
                 "a": "A wide margin needs a short $w$. But each unit of slack costs what it did, "
-                "and ten times as many rows now pay it.",
-                "b": "The slack is a sum, so ten times the rows act like ten times $C$.",
+                "and ten times as many points now pay it.",
+                "b": "The slack is a sum, so ten times the data act like ten times $C$.",
                 "c": "That would hold if $J$ used the *mean* slack. It uses the sum.",
             },
         ),
         MultipleChoice(
             "support_with_more_rows",
             options={
-                "a": "The margin is narrower, but there are ten times as many rows to fall in it.",
-                "b": "In two dimensions, about three support vectors are *free*. But every row "
+                "a": "The margin is narrower, but there are ten times as many points to fall in "
+                "it.",
+                "b": "In two dimensions, about three support vectors are *free*. But every point "
                 "with slack is a support vector too.",
-                "c": "Every row with slack is one, and overlapping clouds keep supplying them.",
+                "c": "Every point with slack is one, and overlapping clouds keep supplying them.",
             },
         ),
         Value(
             "c_for_more_rows",
             tolerance=1e-5,
             mistakes=[
-                (0.1, "That goes the wrong way. More rows already act like a larger $C$."),
+                (0.1, "That goes the wrong way. More points already act like a larger $C$."),
                 (0.01, "The total slack has grown tenfold, and the penalty has not."),
                 (
                     0.0001,
@@ -485,7 +497,8 @@ more_rows = Exercise(
     section="what-c-does",
     hints=[
         "Keep the line fixed. What happens to each of the two terms of $J$?",
-        "Can a misclassified row fail to be a support vector? How many such rows will there be?",
+        "Can a misclassified point fail to be a support vector? How many such points will there "
+        "be?",
     ],
     solution=r"""
     For any given line the penalty is unchanged, and the total slack is about ten times as large.
@@ -498,9 +511,10 @@ more_rows = Exercise(
     c_for_more_rows = 0.001
     ```
 
-    Unlike a higher $C$, more rows bring *more* support vectors. Every misclassified row is one, and
-    any line misclassifies at least about 16% of these clouds. So their number grows with the
-    number of rows. That is why a kernel SVM, which keeps them all, is slow on a large, noisy table.
+    Unlike a higher $C$, more points bring *more* support vectors. Every misclassified point is one,
+    and any line misclassifies at least about 16% of these clouds. So their number grows with the
+    number of points. That is why a kernel SVM, which keeps them all, is slow on a large, noisy data
+    set.
     """,
 )
 
@@ -511,21 +525,21 @@ kernel_outlier = Exercise(
         MultipleChoice(
             "far_outlier_is",
             options={
-                "a": "That is what a line must do. But here the row can raise a bump of its own, "
-                "in a place where no other row objects.",
+                "a": "That is what a line must do. But here the point can raise a bump of its own, "
+                "in a place where no other point objects.",
                 "b": "It needs a bump about 1 high, which is well below the bound $C = 10$.",
                 "c": r"With $\alpha = 0$ it would have no bump, and its score would be just $b$. "
-                "That lies between the two edges, so the row would have slack.",
+                "That lies between the two edges, so the point would have slack.",
             },
         ),
         MultipleChoice(
             "boundary_near_the_clouds",
             options={
-                "a": r"With the linear kernel, the row's term $\alpha y x$ grows with distance. "
+                "a": r"With the linear kernel, the point's term $\alpha y x$ grows with distance. "
                 "What happens to an RBF kernel value as the distance grows?",
-                "b": "Its kernel values with the other rows are already almost exactly 0.",
+                "b": "Its kernel values with the other points are already almost exactly 0.",
                 "c": "That is how a line reaches a distant outlier. A bump can reach it without "
-                "any help from the other rows.",
+                "any help from the other points.",
             },
         ),
     ],
@@ -535,7 +549,7 @@ kernel_outlier = Exercise(
         r"Write out the outlier's score. Its own kernel value is 1, and all its others are 0.",
     ],
     solution=r"""
-    The outlier's kernel value is 1 with itself, and almost exactly 0 with any other row. So its
+    The outlier's kernel value is 1 with itself, and almost exactly 0 with any other point. So its
     score is $z = \alpha + b$. It reaches its edge when $\alpha = 1 - b$, which is about 1 here. As
     that is below $C$, it is a free support vector, lifted to its edge by its own bump.
 
@@ -544,8 +558,8 @@ kernel_outlier = Exercise(
     boundary_near_the_clouds = "b"
     ```
 
-    Moving it further changes no kernel value, and the dual sees the rows through nothing else. So
-    the fit to the other rows stays as it is. Under this kernel a row's term in any score is at
+    Moving it further changes no kernel value, and the dual sees the points through nothing else. So
+    the fit to the other points stays as it is. Under this kernel a point's term in any score is at
     most $\alpha \le C$, wherever it lies. Under the linear kernel there is no such limit.
     """,
 )
@@ -696,13 +710,13 @@ fewest_support_vectors = OpenTask(
     "Test a short cut for choosing C",
     section="choosing-c",
     hints=[
-        "What is the short cut's rival, and on which rows can you compare the two fairly?",
+        "What is the short cut's rival, and on which points can you compare the two fairly?",
         "When did a large $C$ do harm in the lesson? What does a large $C$ do to the count?",
     ],
     model_answer=r"""
     **The rivals.** Both rules choose from the same grid, here $C$ = 0.1, 1, 100 and 10,000, with
-    $\gamma = 20$. The short cut fits all 120 rows and counts support vectors. Its rival chooses by
-    five-fold cross-validation on those same rows, and refits the winner to all of them.
+    $\gamma = 20$. The short cut fits all 120 points and counts support vectors. Its rival chooses
+    by five-fold cross-validation on those same points, and refits the winner to all of them.
 
     **The measure.** I would score each rule's chosen model on a large fresh sample with correct
     labels, which has no part in either choice. With real data I would use the outer loop of nested
@@ -718,8 +732,8 @@ fewest_support_vectors = OpenTask(
     only if it kept level with cross-validation in all these settings.
     """,
     rubric=[
-        (1, "Compares with validation or cross-validation, on the same rows and the same grid."),
-        (1, "Scores both choices on rows that made no choice: a test set, or outer folds."),
+        (1, "Compares with validation or cross-validation, on the same points and the same grid."),
+        (1, "Scores both choices on points that made no choice: a test set, or outer folds."),
         (1, "Repeats over samples, and judges the difference against its spread."),
         (1, "Varies the set-up, with wrong labels or overlap among the things varied."),
         (1, "Predicts that the short cut favours a large $C$, and so can overfit."),
@@ -728,21 +742,22 @@ fewest_support_vectors = OpenTask(
 
 which_rows = question(
     "5-question-delete-a-row",
-    "Which row can go?",
+    "Which point can go?",
     MultipleChoice(
         "row_to_delete",
         right="a",
         options={
             "a": r"It has $\alpha = 0$. Without it $J$ and $D$ are unchanged, so the gap is "
             "still zero.",
-            "b": "It has no slack, but a row on an edge may be a free support vector, holding "
+            "b": "It has no slack, but a point on an edge may be a free support vector, holding "
             "the margin in place.",
             "c": "It is classified correctly, but it has slack, so its multiplier is $C$.",
-            "d": "The SVM has not given up on it. Every misclassified row has the multiplier $C$.",
+            "d": "The SVM has not given up on it. Every misclassified point has the multiplier "
+            "$C$.",
         },
     ),
     section="what-a-gap-of-zero-says-about-each-row",
-    hint="The weights are built from the rows with a multiplier above 0. Use the KKT cases.",
+    hint="The weights are built from the points with a multiplier above 0. Use the KKT cases.",
 )
 
 units = question(
@@ -766,14 +781,15 @@ units = question(
 
 overfitted = question(
     "5-question-perfect-on-training",
-    "Perfect on the training rows",
+    "Perfect on the training points",
     MultipleChoice(
         "next_move",
         right="c",
         options={
             "a": "A higher $C$ makes slack dearer, so the fit trusts every label even more. But "
             "it has already fitted the wrong ones.",
-            "b": "A higher $\\gamma$ makes narrower bumps, which fit single rows even more easily.",
+            "b": "A higher $\\gamma$ makes narrower bumps, which fit single points even more "
+            "easily.",
             "c": "A lower $C$ lets neighbours outvote a wrong label, and broader bumps smooth the "
             "boundary.",
             "d": "Slack is not only for data that cannot be separated. This kernel can separate "
@@ -781,7 +797,152 @@ overfitted = question(
         },
     ),
     section="the-kernel-trick",
-    hint="Which settings let one mislabelled row build an island of its own?",
+    hint="Which settings let one mislabelled point build an island of its own?",
+)
+
+_Folds = list[tuple[Array, Array]]
+_PRICES = (0.1, 1, 10, 100)
+_GAMMAS = (0.1, 1, 10)
+
+_UNSCALED = (
+    "The features are not standardised, so the one with the largest units decides every kernel "
+    "value. Put a `StandardScaler` before the `SVC`."
+)
+_LEAKED = (
+    "You standardise before the folds are split, so each validation fold has helped to set the "
+    "scale. Put the scaler in the pipeline that the search is given."
+)
+_ON_TRAINING = (
+    "That is the candidate with the best training accuracy, which rewards overfitting. Give the "
+    "search `cv=folds`."
+)
+_UNTUNED = (
+    r"Those are the scores of `SVC`'s default settings. Search both $C$ and $\gamma$, and return "
+    "the scores of the fitted search."
+)
+_LABELS = "Those are labels. The scores come from `decision_function`."
+
+
+def _tuning_cases() -> Iterator[tuple[Array, Array, _Folds, Array]]:
+    """Rings in unequal units, with wrong labels. An outlier makes the last one's scale matter."""
+    for seed, outlier in [(0, 0), (1, 0), (4, 2000)]:
+        X, y = datasets.circles(60, noise=0.2, flipped=0.1, seed=seed)
+        X_new, _ = datasets.circles(12, noise=0.2, seed=100 + seed)
+        X, X_new = X * [1, 100], X_new * [1, 100]
+        X[0, 1] += outlier
+        yield X, y, splits.folds(y, 3), X_new
+
+
+def _rbf_scores(
+    X: Array, y: Array, X_new: Array, C: float, gamma: float, scale: bool = True
+) -> Array:
+    if scale:
+        X, X_new = splits.standardise(X), splits.standardise(X, X_new)
+    return SVM(C, kernel="rbf", gamma=gamma).fit(X, y).decision_function(X_new)
+
+
+def _winners(X: Array, y: Array, folds: _Folds, X_new: Array, scale: bool = True) -> list[Array]:
+    """The scores of each candidate that shares the best cross-validated accuracy."""
+    correct = {
+        setting: sum(
+            np.sum((_rbf_scores(X[train], y[train], X[held], *setting, scale) > 0) == y[held])
+            for train, held in folds
+        )
+        for setting in product(_PRICES, _GAMMAS)
+    }
+    best = [setting for setting in correct if correct[setting] == max(correct.values())]
+    return [_rbf_scores(X, y, X_new, *setting, scale) for setting in best]
+
+
+def _wrong_winners(X: Array, y: Array, folds: _Folds, X_new: Array) -> dict[str, list[Array]]:
+    scaled, scaled_new = splits.standardise(X), splits.standardise(X, X_new)
+    everything = np.arange(len(y))
+    return {
+        _UNSCALED: _winners(X, y, folds, X_new, scale=False),
+        _LEAKED: _winners(scaled, y, folds, scaled_new, scale=False),
+        _ON_TRAINING: _winners(X, y, [(everything, everything)], X_new),
+        _UNTUNED: [_rbf_scores(X, y, X_new, C=1, gamma=1 / X.shape[1])],
+    }
+
+
+def _is_among(scores: Array, candidates: list[Array]) -> bool:
+    return any(np.allclose(scores, each, rtol=0.02, atol=0.02) for each in candidates)
+
+
+def _test_tuning(tuned_scores: Callable[..., Any], rng: Generator) -> None:
+    for case in _tuning_cases():
+        scores = numbers(tuned_scores(*case), (len(case[-1]),))
+        if _is_among(scores, _winners(*case)):
+            continue
+        if np.isin(scores, [-1, 0, 1]).all():
+            raise Wrong(_LABELS)
+        for message, candidates in _wrong_winners(*case).items():
+            if _is_among(scores, candidates):
+                raise Wrong(message)
+        raise Wrong(
+            "These are not the scores of the best candidate. Check both lists of the grid, pass "
+            "`cv=folds`, and let the search refit its winner to all of `X`."
+        )
+
+
+def _mistuned(mistake: str, X: Array, y: Array, folds: _Folds, X_new: Array) -> Any:
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVC
+
+    model = make_pipeline(StandardScaler(), SVC())
+    if mistake == _UNTUNED:
+        return model.fit(X, y).decision_function(X_new)
+    if mistake in (_UNSCALED, _LEAKED):
+        model = make_pipeline(SVC())
+    if mistake == _LEAKED:
+        X, X_new = splits.standardise(X), splits.standardise(X, X_new)
+    if mistake == _ON_TRAINING:
+        folds = [(np.arange(len(y)), np.arange(len(y)))]
+    search = GridSearchCV(model, {"svc__C": _PRICES, "svc__gamma": _GAMMAS}, cv=folds).fit(X, y)
+    return search.predict(X_new) if mistake == _LABELS else search.decision_function(X_new)
+
+
+tuning = Exercise(
+    "5-tune-in-scikit-learn",
+    "Tune an SVM in scikit-learn",
+    [
+        InScikitLearn(
+            "tuned_scores",
+            _test_tuning,
+            mistakes=[
+                (partial(_mistuned, message), message)
+                for message in (_UNSCALED, _LEAKED, _ON_TRAINING, _UNTUNED, _LABELS)
+            ],
+        )
+    ],
+    section="the-same-in-scikit-learn",
+    hints=[
+        "The scaler must be refitted in every fold. Which object joins it to the `SVC`?",
+        "In `make_pipeline(StandardScaler(), SVC())`, the settings are `svc__C` and `svc__gamma`.",
+        "`GridSearchCV(model, grid, cv=folds).fit(X, y)` refits its winner to all of `X`, and "
+        "has a `decision_function` of its own.",
+    ],
+    solution="""
+    The search treats the pipeline as one model, so each training fold sets its own scale.
+
+    ```python
+    def tuned_scores(X, y, folds, X_new):
+        from sklearn.model_selection import GridSearchCV
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.svm import SVC
+
+        model = make_pipeline(StandardScaler(), SVC())
+        grid = {"svc__C": [0.1, 1, 10, 100], "svc__gamma": [0.1, 1, 10]}
+        search = GridSearchCV(model, grid, cv=folds).fit(X, y)
+        return search.decision_function(X_new)
+    ```
+
+    Look at `search.best_params_` too. If the winner lies at an end of the grid, widen the grid.
+    And do not report `search.best_score_` as the accuracy, because that score made the choice.
+    """,
 )
 
 EXERCISES = [
@@ -800,4 +961,5 @@ EXERCISES = [
     which_rows,
     units,
     overfitted,
+    tuning,
 ]

@@ -20,17 +20,20 @@ def soft_margin(rng: Random) -> Question:
     return Question(
         "The price of a line",
         "slack-break-the-rule-and-pay",
-        r"""With one feature, the rows at $x = @x1$ and $x = @x2$ have $y = {+1}$, and the rows at
-        $x = @x3$ and $x = @x4$ have $y = -1$. What is the soft-margin objective $J$ of the line
+        r"""With one feature, the points at $x = @x1$ and $x = @x2$ have $y = {+1}$, and the points
+        at $x = @x3$ and $x = @x4$ have $y = -1$. What is the soft-margin objective $J$ of the line
         with $w = @w$ and $b = @b$, with the hinge loss and $C = @C$?""",
         r"""The four values of $yz$ are $@margins$, so the slacks $\max(0, 1 - yz)$ are $@slacks$.
         Then $J = \frac{1}{2} w^2 + C \sum_i \xi_i = @penalty + @C \times @total = @J$.""",
         J,
         [
-            (penalty + C * (4 - sum(margins)), "A row beyond its edge has a slack of 0, not less."),
+            (
+                penalty + C * (4 - sum(margins)),
+                "A point beyond its edge has a slack of 0, not less.",
+            ),
             (
                 penalty + C * sum(slack for slack in slacks if slack > 1),
-                "A row inside the margin has slack, even on the right side of the boundary.",
+                "A point inside the margin has slack, even on the right side of the boundary.",
             ),
             (penalty + C * sum(slack**2 for slack in slacks), "That is the squared hinge."),
             (C * total, "The objective also has the penalty on w."),
@@ -51,8 +54,8 @@ def way_to_the_edge(rng: Random) -> Question:
     return Question(
         "Slack as a distance",
         "the-widest-margin",
-        r"""A linear SVM has $\mathbf{w} = @w$ and $b = @b$. A row at $\mathbf{x} = @x$ has
-        $y = -1$. With the model held fixed, what is the shortest distance that the row must move
+        r"""A linear SVM has $\mathbf{w} = @w$ and $b = @b$. A point at $\mathbf{x} = @x$ has
+        $y = -1$. With the model held fixed, what is the shortest distance that the point must move
         to have no slack?""",
         r"""Its score is $z = @z$, and it must fall to $-1$: a slack of $@slack$. A step of length 1
         straight across the margin changes the score by $\Vert \mathbf{w} \Vert = @length$. So the
@@ -60,9 +63,9 @@ def way_to_the_edge(rng: Random) -> Question:
         way,
         [
             (slack, "That is the slack, in units of score. Divide it by the length of w."),
-            (z / length, "That reaches only the boundary. The row must reach its own edge."),
+            (z / length, "That reaches only the boundary. The point must reach its own edge."),
             (slack / length**2, "Divide by the length of w, and not by its square."),
-            (abs(1 - z) / length, "With y = −1, the row's edge is where the score is −1."),
+            (abs(1 - z) / length, "With y = −1, the point's edge is where the score is −1."),
         ],
         locals(),
         is_fair=0 < z < 6,
@@ -82,7 +85,7 @@ def lower_bound(rng: Random) -> Question:
     return Question(
         "A floor under the objective",
         "any-number-of-points",
-        r"""A linear SVM with the hinge loss and $C = @C$ has three training rows. The rows
+        r"""A linear SVM with the hinge loss and $C = @C$ has three training points. The points
         $\mathbf{x}_1 = @x1$ and $\mathbf{x}_2 = @x2$ have $y = {+1}$, and $\mathbf{x}_3 = @x3$ has
         $y = -1$. Take the multipliers $\alpha_1 = @alpha1$ and $\alpha_2 = @alpha2$, and the only
         $\alpha_3$ that the dual then allows. What lower bound $D$ on the objective do they
@@ -92,7 +95,7 @@ def lower_bound(rng: Random) -> Question:
         $D = @total - @square / 2 = @D$.""",
         D,
         [
-            (total - hypot(*unsigned) ** 2 / 2, "Each row is multiplied by its label as well."),
+            (total - hypot(*unsigned) ** 2 / 2, "Each point is multiplied by its label as well."),
             (total - square, "Subtract half of the squared length, and not all of it."),
             (total + square / 2, "The squared length is subtracted in the dual."),
             (-square / 2, "The first sum is of the multipliers alone, without their labels."),
@@ -114,21 +117,21 @@ def kernel_score(rng: Random) -> Question:
         "A score through a kernel",
         "the-kernel-trick",
         r"""A model has the RBF kernel with $\gamma = @gamma$, and the intercept $b = @b$. Only two
-        rows have a multiplier above zero, and each has $\alpha = @alpha$: the row at $@x1$ with
-        $y = {+1}$, and the row at $@x2$ with $y = -1$. What is the score $z$ of a new row at
+        points have a multiplier above zero, and each has $\alpha = @alpha$: the point at $@x1$ with
+        $y = {+1}$, and the point at $@x2$ with $y = -1$. What is the score $z$ of a new point at
         $@x$?""",
-        r"""The squared distances to the new row are $@square1$ and $@square2$. The kernel
+        r"""The squared distances to the new point are $@square1$ and $@square2$. The kernel
         $\exp(-\gamma \Vert \mathbf{x} - \mathbf{x}_i \Vert^2)$ turns them into $@K1$ and $@K2$. So
         $z = @alpha \times (@K1 - @K2) + @b = @z$.""",
         z,
         [
-            (alpha * (K1 + K2) + b, "Each row's term is multiplied by its label."),
+            (alpha * (K1 + K2) + b, "Each point's term is multiplied by its label."),
             (
                 alpha * (exp(-gamma * dist(x, x1)) - exp(-gamma * dist(x, x2))) + b,
                 "The RBF kernel uses the squared distance.",
             ),
             (z - b, "The score includes the intercept."),
-            (K1 - K2 + b, "Each row's term is multiplied by its α."),
+            (K1 - K2 + b, "Each point's term is multiplied by its α."),
         ],
         locals(),
         is_fair=len({x1, x2, x}) == 3,

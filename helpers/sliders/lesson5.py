@@ -1,5 +1,6 @@
-"""Lesson 5: the margin by hand, an outlier against C, and the RBF kernel."""
+"""Lesson 5: the margin by hand, C against a wrong label and an outlier, and the RBF kernel."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from helpers import SVM, datasets, plots
+from helpers import SVM, datasets, plots, splits
 from helpers.arrays import Array
 from helpers.sliders import Choice, Panel, Readout, Slider, log_steps
 from helpers.sliders.exact_rates import positive_rates
@@ -18,9 +19,105 @@ _RING: dict[str, Any] = {"ls": "", "marker": "o", "mfc": "none", "mec": plots.IN
 _EDGE: dict[str, Any] = {"color": plots.INK, "ls": "--", "lw": 0.9}
 _CAP: dict[str, Any] = {"color": plots.PURPLE, "ls": ":", "lw": 1.6}
 _OUTLIER: dict[str, Any] = {"ms": 10, "mec": plots.INK, "mew": 1}
+_CROSS: dict[str, Any] = {"ls": "", "marker": "x", "color": plots.INK, "ms": 7, "zorder": 5}
+_BIRDS: dict[str, Any] = {
+    "xlim": (-2.4, 2.8),
+    "ylim": (-2, 2.7),
+    "xlabel": "bill depth (sd)",
+    "ylabel": "body mass (sd)",
+    "aspect": 1,
+}
 _LOSSES = {"hinge": "hinge", "squared": "squared_hinge"}
 _DISTANCE = 5  # between the centres of the outlier panel's clouds
 _NOISE = 0.15  # the sd of the circles' blur
+_RECORDS = 40  # the birds of a survey whose species was written down
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Penguins: records to learn from, and other birds to name. Adelie is -1 and Gentoo is +1."""
+
+    X: Array
+    y_true: Array
+    y: Array  # as written down, with one slip
+    X_new: Array
+    y_new: Array
+
+    def misnamed(self, svm: SVM) -> int:
+        return int(np.sum(svm.predict(self.X_new) != self.y_new))
+
+
+def survey(seed: int = 0) -> Survey:
+    """Random records, in which the Gentoo nearest to the Adelies is written down as an Adelie."""
+    measured, species = datasets.penguins(["bill_depth_mm", "body_mass_g"], ["Adelie", "Gentoo"])
+    labels = np.where(species == "Gentoo", 1, -1)
+    records, others, y_true, y_new = splits.train_test(
+        measured, labels, 1 - _RECORDS / len(labels), seed
+    )
+    X = splits.standardise(records)
+    scores = SVM(C=np.inf).fit(X, y_true).decision_function(X)
+    # Two Gentoos may lie on the edge. Rounding makes that a tie, which the first one wins.
+    slip = np.argmin(np.where(y_true == 1, scores.round(4), np.inf))
+    y = y_true.copy()
+    y[slip] = -1
+    return Survey(X, y_true, y, splits.standardise(records, others), y_new)
+
+
+def draw_birds(ax: Axes, X: Array, y: Array, **style: Any) -> None:
+    """A survey's birds, on axes that hold them all."""
+    ax.set(**_BIRDS)
+    plots.points(ax, X, _species(y), **style)
+
+
+def draw_misnamed(ax: Axes, birds: Survey, svm: SVM) -> None:
+    wrong = svm.predict(birds.X_new) != birds.y_new
+    ax.plot(*birds.X_new[wrong].T, label="misnamed", **_CROSS)
+
+
+class PriceOfSlack(Panel):
+    """C against one wrong label: the margin among the records, and what it does to other birds."""
+
+    alt = (
+        "Forty penguins and the margin fitted to them, beside the other penguins with the same "
+        "boundary and a cross on each bird that it misnames."
+    )
+    controls = {
+        "C": Slider("C", [*log_steps(0.01, 100), "infinity"], "infinity"),
+        "slip": Choice("the slip", ["on", "off"], "on"),
+    }
+
+    def __init__(self) -> None:
+        self.birds = survey()
+
+    def setup(self, figure: Figure) -> None:
+        self.records, self.others = figure.subplots(1, 2, sharey=True)
+        birds = self.birds
+        sound = birds.y == birds.y_true
+        draw_birds(self.records, birds.X[sound], birds.y[sound], ms=6)
+        self.records.plot(*birds.X[~sound].T, ms=12, label="the slip", **_RING)
+        self.records.set_title("The 40 records")
+        draw_birds(self.others, birds.X_new, birds.y_new, ms=3.5)
+        self.others.plot([], [], label="misnamed", **_CROSS)
+        self.others.set(title="The 234 other birds", ylabel="")
+        plots.legend(figure)
+
+    def draw(self, C: float | str, slip: str) -> Readout:
+        birds = self.birds
+        y = birds.y if slip == "on" else birds.y_true
+        svm = SVM(float(C)).fit(birds.X, y)
+        slipped = birds.y != birds.y_true
+        plots.points(self.records, birds.X[slipped], _species(y[slipped]), ms=6)
+        plots.margins(self.records, svm)
+        plots.line(self.others, svm.coef_, svm.intercept_)
+        draw_misnamed(self.others, birds, svm)
+        return {
+            "this fit": {
+                "width": 2 / np.linalg.norm(svm.coef_),
+                "Σξ": svm.slack_.sum(),
+                "records misclassified": np.sum(svm.slack_ > 1),
+                "other birds misnamed": birds.misnamed(svm),
+            }
+        }
 
 
 class BeatTheSolver(Panel):
@@ -85,10 +182,10 @@ class BeatTheSolver(Panel):
 
 
 class Outlier(Panel):
-    """Move one positive row across the plane, and see its multiplier under each loss."""
+    """Move one positive point across the plane, and see its multiplier under each loss."""
 
     alt = (
-        "Two clouds, one movable outlier and the fitted margin, beside each row's multiplier "
+        "Two clouds, one movable outlier and the fitted margin, beside each point's multiplier "
         "plotted against its functional margin."
     )
     controls = {
@@ -148,7 +245,7 @@ class KernelAndSlack(Panel):
 
     alt = (
         "A ring of points around a cluster, a few of them mislabelled, and a curved boundary, "
-        "beside each row's multiplier plotted against its functional margin."
+        "beside each point's multiplier plotted against its functional margin."
     )
     controls = {
         "C": Slider("C", log_steps(0.01, 1e6), 1, "{:,.7g}", site=log_steps(0.01, 1e6)[::3]),
@@ -186,12 +283,16 @@ class KernelAndSlack(Panel):
         return {
             "this fit": {
                 "Σξ": svm.slack_.sum(),
-                "rows with slack": np.sum(svm.slack_ > 0),
+                "points with slack": np.sum(svm.slack_ > 0),
                 "support vectors": len(svm.support_),
                 "training accuracy": np.mean(svm.slack_ < 1),
                 "test accuracy": np.where(scores > 0, self.inner, self.outer).sum() / 2,
             }
         }
+
+
+def _species(y: Array) -> Array:
+    return np.where(y == 1, "Gentoo", "Adelie")
 
 
 def _signed(data: tuple[Array, Array]) -> tuple[Array, Array]:
@@ -213,14 +314,14 @@ def _set_up_multipliers(ax: Axes, span: tuple[float, float], powers: range) -> N
     ax.set_yscale("symlog", linthresh=ticks[0])
     ax.set_yticks([0, *ticks])
     ax.yaxis.set_minor_locator(NullLocator())
-    ax.set(xlim=span, ylim=(-0.4 * ticks[0], 3 * ticks[-1]), title="Each row's multiplier")
+    ax.set(xlim=span, ylim=(-0.4 * ticks[0], 3 * ticks[-1]), title="Each point's multiplier")
     ax.set(xlabel="functional margin $yz$", ylabel=r"multiplier $\alpha$")
     ax.axvline(1, **_EDGE)
     ax.plot([], [], label=r"$\alpha = C$", **_CAP)
 
 
 def _draw_multipliers(ax: Axes, svm: SVM, X: Array, y: Array) -> Array:
-    """Draw the rows and return their places. A row beyond an end of the axis is drawn there."""
+    """Draw the points and return their places. A point beyond an end of the axis is drawn there."""
     span = ax.get_xlim()
     if np.isfinite(svm.C):
         ax.plot(span, [svm.C, svm.C], **_CAP)

@@ -4,6 +4,7 @@ import numpy as np
 from pytest import approx
 
 from harness.moves import Hand, column, falls, played, playgrounds, rises
+from helpers import SVM
 from helpers.sliders import lesson5
 
 
@@ -32,15 +33,49 @@ def test_outlier():
     assert alpha[(margin < 1) & ~on_edge] == approx([0.05] * 8)
     assert alpha[(margin > 1) & ~on_edge] == approx([0] * 31)
     assert alpha[on_edge] == approx([0.017] * 2, abs=0.001)
-    margin, alpha = multipliers(loss="squared")
+    margin, alpha = multipliers(position=-6, loss="squared")
     assert alpha == approx(2 * 0.05 * np.maximum(0, 1 - margin), abs=1e-6)
+    assert hand.move()["outlier's α"] > 2 * 0.05
 
-    for loss in ("hinge", "squared"):
-        hand.move(C="infinity", loss=loss)
-        *fits, none = (hand.move(position=position) for position in (3, -1, -2, -3))
-        assert falls(column(fits, "width")) and np.isnan(none["width"])
-        before, near, nearer = column(fits, "outlier's α")
-        assert before == 0 and nearer > 3 * near > 0
+
+def test_price_of_slack():
+    hand = Hand(lesson5.PriceOfSlack)
+    fits = hand.sweep("C", "infinity", 1)
+    assert np.all(np.diff(column(fits, "width")) > -1e-6)
+    assert fits[-1]["width"] > 2 * fits[0]["width"]
+    assert fits[0]["records misclassified"] == 0 < fits[0]["other birds misnamed"]
+    assert (fits[-1]["records misclassified"], fits[-1]["other birds misnamed"]) == (1, 0)
+
+    cheap = hand.move(C=0.01)
+    assert cheap["width"] > 3 * fits[-1]["width"] and cheap["other birds misnamed"] > 50
+    birds = hand.panel.birds
+    assert np.all(SVM(0.01).fit(birds.X, birds.y).predict(birds.X_new[birds.y_new < 0]) == -1)
+
+    def swing(C):
+        """How far the slip moves the boundary, at the side of the picture where it moves most."""
+        heights = []
+        for slip in ("off", "on"):
+            hand.move(C=C, slip=slip)
+            *_, boundary, _crosses = hand.panel.others.lines
+            heights.append(np.polyval(np.polyfit(*boundary.get_xydata().T, 1), [-2, 2]))
+        return np.abs(np.subtract(*heights)).max()
+
+    assert swing(100) > 1 and swing(0.1) < 0.3
+
+
+def test_outlier_playground():
+    opening = playgrounds(5)[0]
+    points = opening["state"]["points"]
+    assert max(points) == [4, 1, 1]
+    dragged = [point for point in points if point != [4, 1, 1]] + [[-12, 0, 1]]
+
+    def width(points, loss):
+        return float(dict(played(opening, points, loss=loss)["numbers"])["margin width"])
+
+    assert width(points, "hinge") < width(dragged, "hinge") < 6
+    assert width(dragged, "squared_hinge") > 20
+    slacks = played(opening, dragged, loss="squared_hinge")["margins"][0]["slack"]
+    assert min(slacks) > 0
 
 
 def test_kernel_and_slack():
@@ -49,17 +84,13 @@ def test_kernel_and_slack():
     assert 0.88 < soft["training accuracy"] < 0.95 and hard["training accuracy"] == 1
     assert hard["test accuracy"] < soft["test accuracy"] - 0.05
 
-    stiff, repaired = hand.move(C=1, gamma=0.1), hand.move(C=10)
+    stiff, freed = hand.move(C=1, gamma=0.1), hand.move(C=10)
     assert max(stiff["training accuracy"], stiff["test accuracy"]) < 0.75
-    assert repaired["test accuracy"] > 0.9
-
-    broad, narrow = hand.move(C=1, gamma=2), hand.move(gamma=200)
-    assert narrow["support vectors"] > 0.9 * 120 > 1.5 * broad["support vectors"]
-    assert narrow["test accuracy"] < broad["test accuracy"] - 0.05
+    assert freed["test accuracy"] > 0.9
 
 
-def test_playground():
-    opening = playgrounds(5)[0]
+def test_support_vector_playground():
+    opening = playgrounds(5)[1]
     points = opening["state"]["points"]
     start = played(opening, points)
     for i in np.flatnonzero(np.equal(start["margins"][0]["alpha"], 0)):

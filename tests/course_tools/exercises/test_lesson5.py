@@ -2,6 +2,10 @@
 
 import numpy as np
 import pytest
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from course_tools.exercises.judging.exercise import find
 from helpers import SVM, datasets, splits
@@ -19,6 +23,7 @@ ROWS = "5-ten-times-the-rows"
 KERNEL = "5-outlier-under-a-kernel"
 FLAT = "5-no-direction"
 MISTAKE = "5-a-mistake-by-choice"
+TUNE = "5-tune-in-scikit-learn"
 
 SQUARE = [(-2, -2), (-2, 2), (2, -2), (2, 2)]
 ON_A_LINE = [(x, 0) for x in range(6)]
@@ -56,7 +61,32 @@ def floor_with(share):
     return {"squared_floor": squared_floor}
 
 
+def scaled_svc(**settings):
+    return Pipeline([("scale", StandardScaler()), ("svm", SVC(**settings))])
+
+
+def tuning_by_a_loop(X, y, folds, X_new):
+    """Its ties go to the other end of the grid."""
+    models = [scaled_svc(C=C, gamma=g, tol=1e-6) for g in (10, 1, 0.1) for C in (100, 10, 1, 0.1)]
+    best = max(models, key=lambda model: cross_val_score(model, X, y, cv=folds).mean())
+    return best.fit(X, y).decision_function(X_new)
+
+
+def tuning_only_c(X, y, folds, X_new):
+    search = GridSearchCV(scaled_svc(), {"svm__C": [0.1, 1, 10, 100]}, cv=folds)
+    return search.fit(X, y).decision_function(X_new)
+
+
+def scaling_first(X, y, folds, X_new):
+    scaler = StandardScaler().fit(X)
+    search = GridSearchCV(SVC(), {"C": [0.1, 1, 10, 100], "gamma": [0.1, 1, 10]}, cv=folds)
+    return search.fit(scaler.transform(X), y).decision_function(scaler.transform(X_new))
+
+
 WRONG = [
+    (TUNE, {"tuned_scores": tuning_only_c}, "Search both"),
+    (TUNE, {"tuned_scores": scaling_first}, "before the folds"),
+    (TUNE, {"tuned_scores": lambda X, y, f, new: SVM().fit(X, y).predict(new)}, "no use of"),
     (SLACK, {"slacks": [-1, 0, 0.6, 1, 2.5]}, "never negative"),
     (SLACK, {"slacks": [1, 0, 0.6, 1, 2.5]}, "pays nothing"),
     (SLACK, {"slacks": [0, 0, 0, 0, 1.5]}, "measure to the boundary"),
@@ -73,9 +103,9 @@ WRONG = [
     (TWO, {"best_alpha": lambda C: C}, "only while it has slack"),
     (INTERCEPT, averaging(rows=lambda a, C: a > 1e-8), "bounded ones"),
     (INTERCEPT, averaging(rows=lambda a, C: a != C), "far outside"),
-    (INTERCEPT, averaging(rows=lambda a, C: slice(None)), "every row"),
+    (INTERCEPT, averaging(rows=lambda a, C: slice(None)), "every point"),
     (INTERCEPT, averaging(b=lambda y, z: z - y), "sign is reversed"),
-    (INTERCEPT, averaging(b=lambda y, z: 1 - z), "negative row's edge"),
+    (INTERCEPT, averaging(b=lambda y, z: 1 - z), "negative point's edge"),
     (INTERCEPT, averaging(signed=False), "lack the labels"),
     (INTERCEPT, {"intercept": lambda X, y, a, C: SVM(C).fit(X, y).intercept_[0]}, "do the work"),
     (TWO, {"best_alpha": lambda C: SVM(C).fit([[-1], [1]], [-1, 1]).alpha_[0]}, "do the work"),
@@ -92,7 +122,7 @@ WRONG = [
     (FLOOR, floor_with(0.5), "too low"),
     (FLOOR, floor_with(-0.25), "Check the sign"),
     (ROWS, {"margin_with_more_rows": "c"}, "uses the sum"),
-    (ROWS, {"support_with_more_rows": "a"}, "ten times as many rows"),
+    (ROWS, {"support_with_more_rows": "a"}, "ten times as many points"),
     (ROWS, {"c_for_more_rows": 0.1}, "wrong way"),
     (ROWS, {"c_for_more_rows": 1e-4}, "change of units"),
     (KERNEL, {"far_outlier_is": "a"}, "bump of its own"),
@@ -107,6 +137,7 @@ WRONG = [
 ]
 
 ALSO_RIGHT = [
+    (TUNE, {"tuned_scores": tuning_by_a_loop}),
     (SLACK, {"slacks": np.clip(1 - np.array([2, 1, 0.4, 0, -1.5]), 0, None)}),
     (INTERCEPT, {"intercept": from_one_row}),
     (INTERCEPT, averaging(rows=lambda a, C: (a > 1e-6) & (a < C - 1e-6))),

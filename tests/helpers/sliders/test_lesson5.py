@@ -9,7 +9,7 @@ from scipy.stats import norm, qmc
 from harness.pictures import PanelPicture
 from harness.references import ReferenceSVM, cloud_scores
 from helpers import datasets, plots
-from helpers.sliders.lesson5 import BeatTheSolver, KernelAndSlack, Outlier
+from helpers.sliders.lesson5 import BeatTheSolver, KernelAndSlack, Outlier, PriceOfSlack, survey
 
 NAMES = ["class −1", "class +1"]
 
@@ -21,7 +21,9 @@ def assert_margin(plane, score):
 
 def assert_multipliers(picture, svm, y, C, again=()):
     """`again` lists the rows that are drawn a second time, larger."""
-    chart = picture.chart("Each row's multiplier", "functional margin $yz$", r"multiplier $\alpha$")
+    chart = picture.chart(
+        "Each point's multiplier", "functional margin $yz$", r"multiplier $\alpha$"
+    )
     left, right = chart.ax.get_xlim()
     for label, name in enumerate(NAMES):
         rows = [*np.flatnonzero(y == label), *(row for row in again if y[row] == label)]
@@ -30,6 +32,44 @@ def assert_multipliers(picture, svm, y, C, again=()):
         assert alpha == approx(svm.alpha[rows], abs=1e-3 * svm.alpha.max())
     assert chart.xy(colour=plots.INK, line="--")[:, 0].tolist() == [1, 1]
     assert chart.xy(r"$\alpha = C$")[:, 1].tolist() == ([C, C] if np.isfinite(C) else [])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_survey_mislabels_a_gentoo_on_the_edge_of_the_margin(seed):
+    birds = survey(seed)
+    assert (len(birds.X), len(birds.X_new)) == (40, 234)
+    [slip] = np.flatnonzero(birds.y != birds.y_true)
+    assert (birds.y_true[slip], birds.y[slip]) == (1, -1)
+    assert ReferenceSVM(birds.X, birds.y_true > 0, np.inf).margins[slip] == approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("C, slip", [("infinity", "on"), (0.2, "on"), (0.02, "off")])
+def test_price_of_slack(C, slip):
+    birds = survey()
+    y = birds.y if slip == "on" else birds.y_true
+    slipped = birds.y != birds.y_true
+    svm = ReferenceSVM(birds.X, y > 0, float(C))
+    wrong = svm.score(birds.X_new) * birds.y_new < 0
+    species = {-1: "Adelie", 1: "Gentoo"}
+
+    with PanelPicture(PriceOfSlack(), {"C": f"{C}", "the slip": slip}) as picture:
+        records = picture.chart("The 40 records", "bill depth (sd)", "body mass (sd)")
+        slip_last = np.argsort(slipped, kind="stable")
+        records.assert_points(birds.X[slip_last], y[slip_last], species)
+        assert records.xy("the slip") == approx(birds.X[slipped])
+        assert_margin(records, svm.score)
+        others = picture.chart("The 234 other birds")
+        others.assert_points(birds.X_new, birds.y_new, species)
+        others.assert_lines(others.marks(colour=plots.INK, line="-"), svm.score, [0])
+        assert others.xy("misnamed") == approx(birds.X_new[wrong])
+    assert picture.numbers == {
+        "this fit": {
+            "width": approx(2 / np.linalg.norm(svm.w), abs=1e-3),
+            "Σξ": approx(svm.slack.sum(), abs=1e-3),
+            "records misclassified": np.sum(svm.margins < 0),
+            "other birds misnamed": wrong.sum(),
+        }
+    }
 
 
 @pytest.mark.parametrize("angle, shift, width", [(0, 0.5, 3), (50, 0, 1.4), (-30, -1, 0.25)])
@@ -149,7 +189,7 @@ def test_kernel_and_slack(C, gamma):
     assert picture.numbers == {
         "this fit": {
             "Σξ": approx(svm.slack.sum(), abs=1e-3),
-            "rows with slack": np.count_nonzero(svm.slack),
+            "points with slack": np.count_nonzero(svm.slack),
             "support vectors": np.count_nonzero(svm.alpha),
             "training accuracy": np.mean(svm.margins > 0),
             "test accuracy": approx(np.mean(recalls), abs=0.005),
