@@ -56,7 +56,7 @@ def in_a_new_process(function, *arguments):
 
 
 def main(cases=CASES):
-    header("Rows", "Classes", "`SIZE`", "Rows in the contest", "CPU time", "Peak memory")
+    header("Rows", "Classes", "`SIZE`", "Rows compared", "CPU time", "Peak memory")
     for rows, mix, size in cases:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "table.csv")

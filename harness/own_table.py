@@ -11,6 +11,23 @@ from helpers import datasets
 
 NOTEBOOK = NOTEBOOKS / "07_your_own_data.ipynb"
 NAMES = ["$5 to $^", "<b>été</b> 'n'", "_a very long name that no title has room for"]
+OWN_TABLE_CELLS = [
+    "set-up-again",
+    "upload",
+    "read-table",
+    "compare-mine",
+    "recalls-mine",
+    "print-script",
+]
+
+
+def cell(id):
+    [found] = [cell for cell in nbformat.read(NOTEBOOK, 4).cells if cell.id == id]
+    return found
+
+
+def printed_by(id):
+    return "".join(output.get("text", "") for output in cell(id).outputs)
 
 
 def write_table(path, counts, names=None):
@@ -33,18 +50,8 @@ def run_on(path, target, **settings):
     """
     variables = {}
     settings = {"PATH": path, "TARGET": target} | settings
-    for cell in nbformat.read(NOTEBOOK, 4).cells:
-        if cell.cell_type != "code" or "example" in cell.metadata.get("tags", []):
-            continue
-        for statement in ast.parse(cell.source).body:
-            _run(statement, variables)
+    for id in OWN_TABLE_CELLS:
+        for statement in ast.parse(cell(id).source).body:
+            exec(ast.unparse(statement), variables)
             variables.update(settings)
     return variables
-
-
-def _run(statement, variables):
-    """An expression is displayed, as a kernel would do it, which is what draws a panel."""
-    if not isinstance(statement, ast.Expr):
-        exec(ast.unparse(statement), variables)
-    elif hasattr(shown := eval(ast.unparse(statement), variables), "_repr_mimebundle_"):
-        shown._repr_mimebundle_()

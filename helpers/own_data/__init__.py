@@ -1,1 +1,1 @@
-"""Lesson 7's tools: the table reader, the contest, the upload, the charts and the script."""
+"""Lesson 7's tools: loading a table, comparing models, the upload, the charts and the script."""

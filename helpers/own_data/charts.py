@@ -20,10 +20,10 @@ def plot_counts(labels: Array, source: str | None = None) -> None:
     bars = ax.barh(range(len(names)), counts[order], color=plots.GREY)
     ax.bar_label(bars, [f"{count:,}" for count in counts[order]], padding=3)
     ax.set_yticks(range(len(names)), shown)
-    ax.set(xlabel="rows", ylabel="class", xlim=(0, 1.12 * counts.max()))
+    ax.set(xlabel="examples", ylabel="class", xlim=(0, 1.12 * counts.max()))
     ax.set_ylim(len(names) - 0.4, -0.6)
     plots.show(
-        f"A bar for each of {len(names)} classes, from {counts.max():,} rows to {counts.min():,}.",
+        f"Bars for {len(names)} classes, of {counts.max():,} to {counts.min():,} examples.",
         title=f"{heading}Commonest class to rarest: a ratio of {counts.max() / counts.min():.1f}:1",
     )
 
@@ -44,7 +44,7 @@ def plot_scores(scores: Mapping[str, Array], measure: str, source: str | None = 
     means = [np.mean(runs) for runs in scores.values()]
     plots.legend()
     plots.show(
-        "A row for each method, with a dot for its score in each fold.",
+        "A line for each candidate, with a dot for its score in each fold.",
         f"{heading}The mean score runs from {min(means):.2f} to {max(means):.2f}",
     )
 
@@ -65,7 +65,7 @@ def plot_intervals(bars: Mapping[str, tuple[Array, ...]], labels: Array, source:
         ax.hlines(rows, low, high, color=colour, lw=1.4)
         ax.plot(recall, rows, marker, color=colour, ms=5, label=method)
     ax.set_yticks(range(len(names)), [f"{shown[j]} ({counts[j]:,})" for j in order])
-    ax.set(xlabel="recall", ylabel="class (rows)", xlim=(-0.03, 1.03))
+    ax.set(xlabel="recall", ylabel="class (examples)", xlim=(-0.03, 1.03))
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.grid(axis="x", color="0.92")
     plots.legend()

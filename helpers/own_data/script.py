@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from helpers import datasets
-from helpers.own_data.contest.aims import Aim, rare_class
 from helpers.own_data.contest.cross_validation import build_model
+from helpers.own_data.contest.metric import Metric, rare_class
 from helpers.own_data.contest.results import Results
 from helpers.own_data.tables.load import Table
 
@@ -34,25 +34,25 @@ def script_for(
     """
     method = method or results.top
     C = results.best_C(method)
-    table, aim = results.table, results.aim
-    response = aim.response_method(build_model(results.methods[method], C))
+    table, metric = results.table, results.metric
+    response = metric.response_method(build_model(results.methods[method], C))
 
     labels = "data.y"
     legend = [] if response == "predict" else ["print(model.classes_)"]
-    if response == "decision_function" and len(aim.classes) == 2:
+    if response == "decision_function" and len(metric.classes) == 2:
         # One score is given for two classes, and it favours whichever sorts last.
-        rare = aim.classes.tolist()[rare_class(aim.counts)]
+        rare = metric.classes.tolist()[rare_class(metric.counts)]
         labels = f"data.y == {rare!r}  # True for the class to rank first"
         legend = [f"print('A high score means', {rare!r})"]
     if method in results.own:
         classifier = _own_classifier(results, method, C, response)
     else:
-        classifier = _classifier(method, C, aim)
+        classifier = _classifier(method, C, metric)
     fitting = [
         "fill = impute.SimpleImputer(strategy='median', keep_empty_features=True)",
         "fill_and_scale = pipeline.make_pipeline(fill, preprocessing.StandardScaler())",
         f"X, y = fill_and_scale.fit_transform(data.X), {labels}",
-        *_resampling(method, aim.counts.min()),
+        *_resampling(method, metric.counts.min()),
         *classifier,
         "model = pipeline.make_pipeline(fill_and_scale, classifier.fit(X, y))",
     ]
@@ -64,7 +64,7 @@ def script_for(
         imports.append("from helpers import datasets")
     arguments = [file, repr(target), *(f"{name}={value!r}" for name, value in options.items())]
     lines = [
-        f"# {method!r} for {aim.name}, fitted on all {len(table.y):,} rows of {table.name!r}",
+        f"# {method!r} for {metric.name}, fitted on all {len(table.y):,} rows of {table.name!r}",
         *imports,
         "",
         f"data = helpers.load_table({', '.join(arguments)})",
@@ -112,27 +112,27 @@ def _resampling(method: str, smallest: int) -> list[str]:
     return [f"X, y = helpers.{_SAMPLERS[method]}({arguments})"]
 
 
-def _classifier(method: str, C: float, aim: Aim) -> list[str]:
+def _classifier(method: str, C: float, metric: Metric) -> list[str]:
     """Lines that make `classifier`, for one of the lesson's methods."""
-    two_classes = len(aim.classes) == 2
+    two_classes = len(metric.classes) == 2
     weights = ""
     if method in ("class weights", "weighted SVM"):
-        weights = f", class_weight={_class_weights(aim)!r}"
+        weights = f", class_weight={_class_weights(metric)!r}"
     logistic = "linear_model.LogisticRegression"
     settings = f"{weights}, tol=1e-8, max_iter=10_000"
     one_vs_rest = "classifier = multiclass.OneVsRestClassifier(binary)"
 
     if method == "baseline":
-        return _instance("dummy.DummyClassifier", "", aim, adjusted=aim.costs is not None)
+        return _instance("dummy.DummyClassifier", "", metric, adjusted=metric.costs is not None)
     if method == "forest":
         forest = "ensemble.RandomForestClassifier"
         return [
-            "# A larger forest than the contest's, so its labels will differ on some rows.",
-            *_instance(forest, "n_estimators=300, random_state=0", aim, aim.judges_labels),
+            "# A larger forest than the one compared, so its labels will differ on some rows.",
+            *_instance(forest, "n_estimators=300, random_state=0", metric, metric.judges_labels),
         ]
     if method == "one-vs-rest":
         return [f"binary = {logistic}(C={C:g}{settings})", one_vs_rest]
-    if method == "weighted SVM" and aim.costs is not None:
+    if method == "weighted SVM" and metric.costs is not None:
         if two_classes:
             return [f"classifier = helpers.SVM(C={C:g}{weights})"]
         return [
@@ -143,7 +143,7 @@ def _classifier(method: str, C: float, aim: Aim) -> list[str]:
         return [f"binary = svm.SVC(C={C:g}{weights}, kernel='linear')", one_vs_rest]
     if method == "moved threshold":
         return [
-            *_threshold(aim),
+            *_threshold(metric),
             f"binary = {logistic}(C={C:g}{settings})",
             "classifier = model_selection.FixedThresholdClassifier("
             "binary, threshold=t, pos_label=rare)",
@@ -153,32 +153,37 @@ def _classifier(method: str, C: float, aim: Aim) -> list[str]:
             f"# Two-class softmax at C = {C:g} is logistic regression at twice that C (lesson 4).",
             f"classifier = {logistic}(C={2 * C:g}{settings})",
         ]
-    return _instance(logistic, f"C={C:g}{settings}", aim, adjusted=method == "adjusted softmax")
+    return _instance(logistic, f"C={C:g}{settings}", metric, adjusted=method == "adjusted softmax")
 
 
-def _class_weights(aim: Aim) -> object:
-    if aim.costs is None:
+def _class_weights(metric: Metric) -> object:
+    if metric.costs is None:
         return "balanced"
-    return dict(zip(aim.classes.tolist(), (aim.costs / aim.costs.min()).tolist()))
+    return dict(zip(metric.classes.tolist(), (metric.costs / metric.costs.min()).tolist()))
 
 
-def _threshold(aim: Aim) -> list[str]:
-    rare = rare_class(aim.counts)
-    if aim.costs is None:
-        t = f"{aim.counts[rare]} / {aim.counts.sum()}  # its share; or 1 / (1 + the cost of a miss)"
+def _threshold(metric: Metric) -> list[str]:
+    rare = rare_class(metric.counts)
+    if metric.costs is None:
+        share = f"{metric.counts[rare]} / {metric.counts.sum()}"
+        t = f"{share}  # its share; or 1 / (1 + the cost of a miss)"
     else:
-        alarm, miss = aim.costs[1 - rare], aim.costs[rare]
+        alarm, miss = metric.costs[1 - rare], metric.costs[rare]
         t = f"{alarm:g} / ({alarm:g} + {miss:g})  # from the costs of a false alarm and a miss"
-    return [f"rare = {aim.classes.tolist()[rare]!r}", f"t = {t}"]
+    return [
+        "# To learn the threshold from the data instead, use TunedThresholdClassifierCV.",
+        f"rare = {metric.classes.tolist()[rare]!r}",
+        f"t = {t}",
+    ]
 
 
-def _instance(model_class: str, arguments: str, aim: Aim, adjusted: bool) -> list[str]:
+def _instance(model_class: str, arguments: str, metric: Metric, adjusted: bool) -> list[str]:
     if not adjusted:
         return [f"classifier = {model_class}({arguments})"]
-    if aim.costs is None:
-        costs = f"/ {aim.counts.tolist()}  # each class's rows"
+    if metric.costs is None:
+        costs = f"/ {metric.counts.tolist()}  # each class's rows"
     else:
-        costs = f"* {aim.costs.tolist()}  # the cost of missing each class"
+        costs = f"* {metric.costs.tolist()}  # the cost of missing each class"
     return [
         f"class AdjustedClassifier({model_class}):",
         "    def predict(self, X):",
@@ -189,7 +194,7 @@ def _instance(model_class: str, arguments: str, aim: Aim, adjusted: bool) -> lis
 
 
 def _own_classifier(results: Results, method: str, C: float, response: str | None) -> list[str]:
-    """In the contest the model was given the classes' numbers, so it is here too."""
+    """In the comparison the model was given the classes' numbers, so it is here too."""
     model = f"MORE_METHODS[{method!r}]"
     if callable(results.methods[method]):
         model += f"({C:g})"

@@ -1,4 +1,4 @@
-"""One table and its contest at a time, so that no result outlives the file it came from."""
+"""One table and its comparison at a time, so that no result outlives the file it came from."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -46,10 +46,10 @@ class Workbench(Upload):
 
     @property
     def results(self) -> Results:
-        """Of the last contest, if it finished and was on this table."""
+        """Of the last comparison, if it finished and was on this table."""
         if self._results is None:
             name = self._current_table().name
-            raise Refusal(f"No contest has finished on {name}. Run the cell marked YOUR AIM.")
+            raise Refusal(f"No comparison has finished on {name}. Run the cell that sets AIM.")
         self._result_cells.add_running_cell()
         return self._results
 
@@ -86,7 +86,7 @@ class Workbench(Upload):
         charts.plot_counts(table.y, table.name)
 
     def contest(self, aim: str = "balanced accuracy", **options: Any) -> None:
-        """Runs `contest` on the table, and shows the results."""
+        """Compares the candidates on the table, by the metric `aim`, and shows the results."""
         self._results = None
         self._result_cells.outdate("the methods were compared again after this was shown.")
         table = self._current_table()

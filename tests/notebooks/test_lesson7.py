@@ -1,4 +1,4 @@
-"""Lesson 7's own cells on awkward tables, and the script that they print."""
+"""Lesson 7's suggestions, its own cells on awkward tables, and the script that they print."""
 
 import re
 
@@ -6,10 +6,12 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import impute, linear_model, model_selection, pipeline, preprocessing
 
-from harness.own_table import NAMES, NOTEBOOK, run_on, write_table
-from helpers import datasets, load_table, metrics
-from helpers.sliders.lesson7 import CostOfAMiss
+from harness.moves import Hand
+from harness.own_table import NAMES, NOTEBOOK, cell, printed_by, run_on, write_table
+from helpers import datasets, load_table, metrics, splits
+from helpers.sliders.lesson7 import CostOfAMiss, cost_panel
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -26,7 +28,10 @@ def lesson(tmp_path_factory):
     ids=lambda counts: f"{len(counts)} classes from {min(counts)} to {max(counts)}",
 )
 def test_every_method_survives_tiny_classes(tmp_path, capsys, counts):
-    scores = run_on(write_table(tmp_path / "t.csv", counts), -1)["mine"].results.scores
+    mine = run_on(write_table(tmp_path / "t.csv", counts), -1, SIZE=None)["mine"]
+    scores = mine.results.scores
+    if panel := cost_panel(mine.table):
+        panel.render()
     printed = capsys.readouterr().out
     assert len(scores) == 12
     assert all(((runs >= 0) & (runs <= 1)).all() for runs in scores.values())
@@ -42,18 +47,83 @@ def test_names_stay_text_and_every_result_names_its_file(tmp_path, capsys):
     run_on(path, "Größe <$>", AIM="cost", COSTS={NAMES[1]: 4}, SIZE="quick")
     printed = capsys.readouterr().out
     assert f"{NAMES[1]!r} (8)" in printed
-    for heading in ("{}, with its labels", "{}: cost per row", "Recalls on {}", "rows of {!r}"):
+    for heading in ("{}, with its labels", "{}: cost per example", "Recalls on {}", "rows of {!r}"):
         assert heading.format(path.name) in printed
 
 
-def stored_script():
-    [cell] = [c for c in nbformat.read(NOTEBOOK, 4).cells if "chosen" in c.metadata.get("tags", [])]
-    return cell.outputs[-1].text
+def suggested(start):
+    """The code in the lesson's text that begins so."""
+    text = "\n".join(c.source for c in nbformat.read(NOTEBOOK, 4).cells if c.cell_type != "code")
+    [code] = re.findall(f"`({re.escape(start)}[^`]*)`", text)
+    return code
 
 
-def test_the_stored_script_runs():
-    exec(stored_script(), script := {})
+def leak_with(visits, variation):
+    """How far ordinary folds put the tree above grouped ones, with the lesson's cells edited."""
+    variables = {}
+    edited = cell("visits").source.replace("= 3, 0.02", f"= {visits}, {variation}")
+    for id in ("imports", "prepare", "score", "three-scores"):
+        exec(cell(id).source, variables)
+    exec("\n".join([edited, cell("draw-leak").source, cell("check-leak").source]), variables)
+    ordinary, grouped, _ = variables["leak"][1, 1]
+    return ordinary - grouped
+
+
+@pytest.mark.slow
+def test_the_leak_shrinks_as_visits_differ_and_goes_with_one_visit():
+    assert leak_with(3, 0.5) < leak_with(3, 0.02) / 3
+    assert leak_with(1, 0.02) == 0
+
+
+def test_the_moves_on_the_cost_panel():
+    hand = Hand(CostOfAMiss)
+
+    def height_above_the_bottom():
+        curve, diamond = hand.panel.costs.lines[-2:]
+        return diamond.get_ydata()[0] / min(curve.get_ydata())
+
+    plain, moved = hand.move(miss=20).values()
+    assert moved["misses"] / plain["misses"] == pytest.approx(0.1, abs=0.03)
+    assert moved["false alarms"] - plain["false alarms"] == pytest.approx(150, abs=10)
+    assert int(moved["cost"]) < int(plain["cost"]) / 3
+    assert height_above_the_bottom() < 1.03
+
+    assert hand.move(miss=100)["from the costs"]["misses"] <= 5
+    assert height_above_the_bottom() > 1.3
+    curve, diamond = hand.panel.costs.lines[-2:]
+    assert curve.get_xdata()[np.argmin(curve.get_ydata())] > diamond.get_xdata()[0]
+
+
+def test_what_the_text_says_of_the_glass():
+    results = printed_by("compare-mine")
+    [gap] = re.findall(r"^adjusted softmax +\S+ +(\S+) +\S+ +within the noise", results, re.M)
+    assert "Top: forest" in results and float(gap) > 0.1
+
+
+def test_the_forest_leads_by_under_half_a_point_on_the_thyroid():
+    assert 0 < float(re.search(r"by (0\.\d+)", printed_by("noise"))[1]) < 0.005
+
+
+def test_a_tuned_threshold_beats_the_default_but_not_the_formula_on_unseen_patients():
+    table = load_table(datasets.path("thyroid.csv"), "diagnosis")
+    X, y = table.X, table.y == "hypothyroid"
+    steps = impute.SimpleImputer(strategy="median"), preprocessing.StandardScaler()
+    model = pipeline.make_pipeline(*steps, linear_model.LogisticRegression())
+    scores = []
+    for train, test in splits.folds(y, groups=table.groups):
+        inner = splits.folds(y[train], 3, groups=table.groups[train])
+        tuned = model_selection.TunedThresholdClassifierCV(model, cv=inner).fit(X[train], y[train])
+        p = tuned.predict_proba(X[test])[:, 1]
+        rules = p > 0.5, p > y[train].mean(), tuned.predict(X[test])
+        scores.append([metrics.balanced_accuracy(y[test], flagged) for flagged in rules])
+    default, formula, learned = np.mean(scores, axis=0)
+    assert learned > default + 0.07 and formula >= learned
+
+
+def test_the_stored_script_runs_and_labels_a_new_splinter():
+    exec(printed_by("print-script"), script := {"np": np})
     assert script["model"].score(script["data"].X, script["data"].y) > 0.85
+    assert eval(suggested("model.predict"), script)[0] in (1, 2, 3)
 
 
 def test_a_pasted_script_leaves_the_lesson_working(lesson):
@@ -62,36 +132,29 @@ def test_a_pasted_script_leaves_the_lesson_working(lesson):
         assert {key for key in lesson if after[key] is not lesson[key]} <= {"X", "y"}, name
 
 
-def test_every_suggestion_works_as_written(lesson):
-    text = "\n".join(c.source for c in nbformat.read(NOTEBOOK, 4).cells if c.cell_type != "code")
-    rbf, tree = re.findall(r'`(\{"\w+": [^`]+\})`', text)
-    [pair] = re.findall(r"`(print\(contest[^`]+)`", text)
-    [predict] = re.findall(r"`(model.predict[^`]+)`", text)
-    variables = dict(lesson)
-    wrapped = re.sub(r"SVM\(.*\)", r"OneVsRest(\g<0>)", rbf)
-    for more in (rbf, wrapped, tree):
-        results = eval(f"contest(mine.table, only=[], Cs=[1], more={more})", variables)
-        assert list(results.scores) == results.own
-    exec(pair, variables)
-    exec(stored_script(), variables)
-    assert eval(predict, variables)[0] in ("female", "male")
+def test_the_suggested_candidates_and_slider_work_as_written(lesson):
+    [tree] = re.findall(r'\{"tree".*\}', cell("compare-mine").source)
+    variables = run_on(
+        datasets.path("penguins.csv"),
+        "sex",
+        DROP=["year"],
+        MORE_METHODS=eval(tree, lesson) | eval(suggested('{"RBF"'), lesson),
+    )
+    scores = variables["mine"].results.scores
+    assert min(scores["tree"].mean(), scores["RBF"].mean()) > 0.8
+    assert isinstance(eval(suggested("cost_panel("), variables), CostOfAMiss)
 
 
-def test_the_panel_holds_out_whole_patients(lesson):
+def test_the_panel_holds_out_whole_patients():
     """With so many features, a model could learn each patient's label by heart."""
     rng, who = np.random.default_rng(0), np.repeat(np.arange(60), 4)
     X = rng.normal(size=(60, 50))[who] + 0.1 * rng.normal(size=(240, 50))
-    table = load_table(pd.DataFrame(X).assign(patient=who, label=who % 2), "label")
-    panel = lesson["cost_panel"](table)
+    panel = cost_panel(load_table(pd.DataFrame(X).assign(patient=who, label=who % 2), "label"))
     assert metrics.auc(panel.is_rare, panel.p) < 0.7
 
 
-def test_the_panel_counts_what_the_threshold_does(lesson):
-    table = load_table(datasets.path("abalone_old.csv"), "age")
-    panel = lesson["cost_panel"](table)
-    assert np.allclose(panel.p, CostOfAMiss().p) and list(panel.names) == ["young", "old"]
-    plain, moved = panel.render(miss=20)[1].values()
-    (_, alarms), (misses, _) = metrics.confusion_matrix(table.y == "old", panel.p > 1 / 21)
-    assert (moved["misses"], moved["false alarms"]) == (misses, alarms)
-    assert moved["cost"] == f"{20 * misses + alarms:,}"
-    assert 20 * misses + alarms < (20 * plain["misses"] + plain["false alarms"]) / 2
+def test_the_panel_shows_the_lessons_own_probabilities():
+    exec(cell("set-up-again").source + "\n" + cell("out-of-fold").source, variables := {})
+    panel = CostOfAMiss()
+    assert np.allclose(panel.p, variables["p_plain"], atol=1e-6)
+    assert list(panel.names) == ["negative", "hypothyroid"]

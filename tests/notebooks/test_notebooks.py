@@ -7,7 +7,6 @@ import pytest
 
 from course_tools.authoring import sittings
 from course_tools.locations import NOTEBOOKS, ROOT, lessons
-from harness.own_table import NOTEBOOK as OWN_DATA
 
 ALL = sorted(path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts)
 
@@ -42,9 +41,8 @@ def test_a_lesson_has_a_panel_and_describes_its_pictures(path):
     assert all(len(picture.metadata["image/png"]["alt"]) > 20 for picture in pictures)
 
 
-@pytest.mark.parametrize("path", [path for path in lessons()[1:] if path != OWN_DATA], ids=name)
+@pytest.mark.parametrize("path", lessons()[1:], ids=name)
 def test_the_scikit_learn_block_runs(path):
-    """The lesson on your own data prints its script instead, and has its own test of it."""
     code = "\n".join(re.findall(r"```python\n(.*?)```", prose(path), flags=re.S))
     assert "sklearn" in code and "assert" in code
     exec(code, {})

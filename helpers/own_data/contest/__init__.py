@@ -1,4 +1,4 @@
-"""Lesson 7's contest between the course's methods, finished and ready for any table."""
+"""Lesson 7's comparison of the course's models, ready for any table."""
 
 from helpers.own_data.contest.methods import Forest
 from helpers.own_data.contest.running import contest

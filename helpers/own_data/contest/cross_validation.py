@@ -8,8 +8,8 @@ import numpy as np
 
 from helpers import splits
 from helpers.arrays import Array
-from helpers.own_data.contest.aims import Aim
 from helpers.own_data.contest.methods import Baseline
+from helpers.own_data.contest.metric import Metric
 
 FOLDS = 5
 REPEATS = 2
@@ -80,8 +80,8 @@ def build_model(method: Any, C: float) -> Any:
 class Scorer:
     """Fits and scores. It takes a step from `steps` before each fit, which moves the bar."""
 
-    def __init__(self, aim: Aim, Cs: Sequence[float], steps: Iterable[object] = ()) -> None:
-        self.aim = aim
+    def __init__(self, metric: Metric, Cs: Sequence[float], steps: Iterable[object] = ()) -> None:
+        self.metric = metric
         self.Cs = Cs
         self.steps = iter(steps)
 
@@ -93,7 +93,7 @@ class Scorer:
         totals = []
         for C in self.Cs:
             scores = [self.test(method, C, fold)[0] for fold in inner]
-            totals.append(self.aim.sign * np.nansum(scores))
+            totals.append(self.metric.sign * np.nansum(scores))
         return self.Cs[int(np.argmax(np.round(totals, 9)))]  # the first of a tie
 
     def test(self, method: Any, C: float, fold: Fold) -> tuple[float, Array]:
@@ -104,4 +104,4 @@ class Scorer:
         model = build_model(method, C) if len(seen) > 1 else Baseline()
         model.fit(fold.X_train, fold.y_train)
         predicted = np.asarray(model.predict(fold.X_test))
-        return self.aim.score(model, seen, fold.X_test, fold.y_test, predicted), predicted
+        return self.metric.score(model, seen, fold.X_test, fold.y_test, predicted), predicted

@@ -1,4 +1,4 @@
-"""The entrants. Each is a model, or a function that makes one from C. Classes are 0, 1, 2, ..."""
+"""The candidates. Each is a model, or a function that makes one from C. Classes are 0, 1, 2, ..."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from helpers.models.one_vs_rest import OneVsRest
 from helpers.models.regression import LogisticRegression, SoftmaxRegression
 from helpers.models.svm import SVM
 from helpers.models.tree import DecisionTree
-from helpers.own_data.contest.aims import Aim
+from helpers.own_data.contest.metric import Metric
 
 
 class Baseline:
@@ -85,10 +85,10 @@ class Resampled(SoftmaxRegression):
         return super().fit(*self.sampler(X, y))
 
 
-def entrants(aim: Aim, categories: samplers.Groups = ()) -> dict[str, Any]:
+def built_in_candidates(metric: Metric, categories: samplers.Groups = ()) -> dict[str, Any]:
     """The simplest first: one plain fit, then changed weights, then changed or invented rows."""
-    two_classes = len(aim.classes) == 2
-    costs = aim.costs
+    two_classes = len(metric.classes) == 2
+    costs = metric.costs
     weights: Any = "balanced" if costs is None else dict(enumerate(costs / costs.min()))
 
     def each_class(model: LogisticRegression | SVM) -> Any:
@@ -96,10 +96,10 @@ def entrants(aim: Aim, categories: samplers.Groups = ()) -> dict[str, Any]:
 
     methods: dict[str, Any] = {}
     methods["baseline"] = Baseline() if costs is None else Adjusted(Baseline(), costs)
-    # An aim that judges no labels would see an adjusted model as the plain one again.
-    if aim.judges_labels and two_classes:
+    # A metric that judges no labels would see an adjusted model as the plain one again.
+    if metric.judges_labels and two_classes:
         methods["moved threshold"] = lambda C: Adjusted(LogisticRegression(C), costs)
-    elif aim.judges_labels:
+    elif metric.judges_labels:
         methods["adjusted softmax"] = lambda C: Adjusted(SoftmaxRegression(C), costs)
     return methods | {
         "softmax": SoftmaxRegression,
@@ -113,7 +113,7 @@ def entrants(aim: Aim, categories: samplers.Groups = ()) -> dict[str, Any]:
         "attribute-wise": partial(
             Resampled, partial(samplers.sample_attributes, categories=categories)
         ),
-        "forest": Adjusted(Forest(), costs) if aim.judges_labels else Forest(),
+        "forest": Adjusted(Forest(), costs) if metric.judges_labels else Forest(),
     }
 
 

@@ -1,4 +1,4 @@
-"""What a contest found, in words and in charts. Each names the table that it is about."""
+"""What a model comparison found, in words and in charts. Each names the table that it is about."""
 
 import textwrap
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from helpers.arrays import Array
 from helpers.own_data import charts
 from helpers.own_data.contest import cross_validation as cv
-from helpers.own_data.contest.aims import Aim, rare_class
+from helpers.own_data.contest.metric import Metric, rare_class
 from helpers.own_data.contest.size_limit import FEWEST_ROWS
 from helpers.own_data.contest.uncertainty import independent_rows, noise, wilson
 from helpers.own_data.refusal import Refusal
@@ -26,13 +26,13 @@ class Results:
     """For each method, `scores` has a number for each fold, and `recalls` one for each class."""
 
     table: Table
-    sample: Table  # the rows that were used: the table itself, unless a quick contest sampled it
+    sample: Table  # the rows that were used: the table itself, unless a quick run sampled it
     quick: bool
-    aim: Aim
+    metric: Metric
     Cs: Sequence[float]
     methods: dict[str, Any]  # the simplest first
     own: list[str]  # the learner's
-    unjudged: list[str]  # left out, as they give nothing that the aim can judge
+    unjudged: list[str]  # left out, as they give nothing that the metric can judge
     gammas: dict[str, dict[str, float]]  # the settings that RBF candidates were given
     scores: dict[str, Array]
     recalls: dict[str, Array]
@@ -48,19 +48,19 @@ class Results:
 
     @property
     def simplest(self) -> str:
-        """Of the unbeaten methods that score better than the baseline, if any does."""
+        """Of the unbeaten methods that score better than the baseline. `top` is the better bet."""
         ranked = self._ranked()
         useful = ranked[: ranked.index("baseline")] if "baseline" in ranked else ranked
         return next((name for name in self.unbeaten if name in useful), self.top)
 
     def best_C(self, method: str) -> float:
-        """The C that the inner folds choose, given all the contest's rows."""
+        """The C that the inner folds choose, given all the rows that were compared."""
         self._require(method)
-        y = np.searchsorted(self.aim.classes, self.sample.y)
+        y = np.searchsorted(self.metric.classes, self.sample.y)
         inner = []
         if cv.can_choose_C(y, self.Cs):
             inner = cv.inner_folds(self.sample.X, y, self.sample.groups, held_out=np.arange(0))
-        return cv.Scorer(self.aim, self.Cs).choose_C(self.methods[method], inner)
+        return cv.Scorer(self.metric, self.Cs).choose_C(self.methods[method], inner)
 
     def plot_scores(self) -> None:
         """A dot for each method's score in each fold."""
@@ -76,17 +76,17 @@ class Results:
         charts.plot_intervals(bars, self.sample.y, self.sample.name)
         rows: dict[Any, dict[str, Any]] = {}
         for j in np.argsort(-counts, kind="stable"):
-            row = {"rows": counts[j]}
+            row = {"examples": counts[j]}
             for name, (recall, low, high) in bars.items():
                 row[name] = f"{recall[j]:.2f} ({low[j]:z.2f} to {high[j]:.2f})"
-            rows[self.aim.classes[j]] = row
+            rows[self.metric.classes[j]] = row
         print(f"Recalls on {self.sample.name}, with 95% intervals\n{table_text(rows)}")
         if self._is_grouped:
             print(
                 "The intervals allow for the groups: rows that belong together count as one case."
             )
-        if not self.aim.judges_labels:
-            print(f"These come from naming the likeliest class, which {self.aim.name} ignores.")
+        if not self.metric.judges_labels:
+            print(f"These come from naming the likeliest class, which {self.metric.name} ignores.")
 
     def __repr__(self) -> str:
         top = self.top
@@ -95,7 +95,7 @@ class Results:
             gaps = self._gaps(top, name)
             verdict = "behind" if self._beats(top, name) else "within the noise"
             rows[name] = {
-                "score": self.scores[name],
+                "score": self.scores[name].mean(),
                 "gap": gaps.mean(),
                 "noise": noise(gaps),
                 "verdict": verdict,
@@ -105,10 +105,7 @@ class Results:
         return "\n".join([f"{self.sample.name}: {self._measure}", table_text(rows), "", *remarks])
 
     def _remarks(self) -> list[str]:
-        gap = self._gaps(self.top, self.simplest).mean()
-        remarks = [
-            f"Top: {self.top}. The simplest within its noise: {self.simplest} (gap {gap:z.3f})."
-        ]
+        remarks = [self._advice()]
         if self._is_grouped:
             groups = self.sample.groups
             remarks.append(
@@ -118,7 +115,7 @@ class Results:
         if "baseline" in self.unbeaten:
             remarks.append("No method is clearly better than the baseline, which uses no feature.")
         else:
-            remarks += self._yardstick()
+            remarks += self._linear_or_not()
         if self.unjudged:
             remarks.append(f"Left out, as they give no probabilities: {listed(self.unjudged, 30)}.")
         if self.gammas:
@@ -128,10 +125,19 @@ class Results:
             )
         return remarks + self._small_classes() + self._shortcuts()
 
+    def _advice(self) -> str:
+        if self.simplest == self.top:
+            return f"Top: {self.top}."
+        gap = self._gaps(self.top, self.simplest).mean()
+        return (
+            f"Top: {self.top}. Take it, unless a simpler candidate is worth its gap to you "
+            f"({self.simplest}: {gap:z.3f}). Within the noise does not mean equal."
+        )
+
     def _shortcuts(self) -> list[str]:
         if not self.quick:
             return []
-        remark = "This was a quick contest, at C = 1 alone."
+        remark = "This was a quick comparison, at C = 1 alone."
         if self.sample is not self.table:
             remark += (
                 f" It used a stratified sample, {len(self.sample.y):,} of the "
@@ -143,9 +149,9 @@ class Results:
 
     def _small_classes(self) -> list[str]:
         remarks = []
-        unit = "groups" if self._is_grouped else "rows"
+        unit = "groups" if self._is_grouped else "examples"
         y, groups = self.sample.y, self.sample.groups
-        cases = {label: len(set(groups[y == label])) for label in self.aim.classes.tolist()}
+        cases = {label: len(set(groups[y == label])) for label in self.metric.classes.tolist()}
         if small := [f"{label!r} ({n})" for label, n in cases.items() if n < FEW_ROWS]:
             names = ", ".join(small[:10])
             if len(small) > 10:
@@ -155,7 +161,7 @@ class Results:
             remarks.append("Some folds lack a class, so the noise is only a rough guide.")
         return remarks
 
-    def _yardstick(self) -> list[str]:
+    def _linear_or_not(self) -> list[str]:
         linear = [name for name in self._ranked() if name not in ("baseline", "forest", *self.own)]
         if "forest" not in self.scores or not linear:
             return []
@@ -163,7 +169,9 @@ class Results:
         if self._beats("forest", linear[0]):
             return [f"A linear model is not enough: the forest is clearly ahead of {best}."]
         if self._beats(linear[0], "forest"):
-            return [f"A linear model is enough, by this yardstick: the forest is behind {best}."]
+            return [
+                f"A linear model is enough, as far as the forest can tell: it is behind {best}."
+            ]
         return [f"A linear model may be enough: this table cannot tell the forest from {best}."]
 
     @property
@@ -172,23 +180,23 @@ class Results:
 
     @property
     def _measure(self) -> str:
-        name = self.aim.name
-        classes = self.aim.classes.tolist()
+        name = self.metric.name
+        classes = self.metric.classes.tolist()
         if name == "cost":
-            name = "cost per row"
+            name = "cost per example"
         elif name == "average precision" and len(classes) > 2:
             name += " of each class"
         elif name == "average precision":
-            name += f" of {classes[rare_class(self.aim.counts)]!r}"
-        better = "higher" if self.aim.sign > 0 else "lower"
+            name += f" of {classes[rare_class(self.metric.counts)]!r}"
+        better = "higher" if self.metric.sign > 0 else "lower"
         return f"{name}, {better} is better"
 
     def _ranked(self) -> list[str]:
         means = {name: scores.mean().round(9) for name, scores in self.scores.items()}
-        return sorted(means, key=lambda name: -self.aim.sign * means[name])
+        return sorted(means, key=lambda name: -self.metric.sign * means[name])
 
     def _gaps(self, first: str, second: str) -> Array:
-        return self.aim.sign * (self.scores[first] - self.scores[second])
+        return self.metric.sign * (self.scores[first] - self.scores[second])
 
     def _beats(self, first: str, second: str) -> bool:
         gaps = self._gaps(first, second)

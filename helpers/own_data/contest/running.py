@@ -1,4 +1,4 @@
-"""Check the settings, then put every method through the same folds."""
+"""Check the settings, then put every candidate through the same folds."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
@@ -8,8 +8,8 @@ import numpy as np
 
 from helpers.arrays import Array
 from helpers.own_data.contest import cross_validation as cv
-from helpers.own_data.contest.aims import Aim
-from helpers.own_data.contest.methods import entrants
+from helpers.own_data.contest.methods import built_in_candidates
+from helpers.own_data.contest.metric import Metric
 from helpers.own_data.contest.rbf_gamma import missing_gamma, with_gamma
 from helpers.own_data.contest.results import Results
 from helpers.own_data.contest.size_limit import within_limit
@@ -32,18 +32,18 @@ def contest(
 ) -> Results:
     """Compare the course's methods on a table from `load_table`. Print the result.
 
-    `aim` is "balanced accuracy", "average precision", "log loss" or "cost". For the last, `costs`
-    maps a label to the cost of missing one of its rows. A table past the size limit is
+    `aim` is the metric: "balanced accuracy", "average precision", "log loss" or "cost". For the
+    last, `costs` maps a label to the cost of missing one example. A table past the size limit is
     refused, unless `size` is "full", or "quick" for a sample of the rows at C = 1. `only` names the
-    methods to keep. `more` maps a name to a model of your own, or to a function from C to a model.
+    candidates to keep. `more` maps a name to your own model, or to a function from C to a model.
     """
-    goal = Aim(aim, table.y, costs)
+    metric = Metric(aim, table.y, costs)
     more = more or {}
-    candidates = _candidates(entrants(goal, table.categories), only, more)
+    candidates = _candidates(built_in_candidates(metric, table.categories), only, more)
     methods, unjudged, gammas = {}, [], {}
     for name, method in candidates.items():
         model = cv.build_model(method, 1)
-        if not goal.response_method(model):
+        if not metric.response_method(model):
             unjudged.append(name)
         elif gamma := missing_gamma(model, table.X.shape[1]):
             gammas[name] = gamma
@@ -60,11 +60,13 @@ def contest(
     if quick:
         Cs = [1]
     try:
-        scores, recalls = _cross_validate(methods, goal, Cs, sample)
+        scores, recalls = _cross_validate(methods, metric, Cs, sample)
     except MemoryError:
         raise Refusal(f'The memory ran out on {table.name}. Set SIZE = "quick".') from None
     own = list(more)
-    return Results(table, sample, quick, goal, Cs, methods, own, unjudged, gammas, scores, recalls)
+    return Results(
+        table, sample, quick, metric, Cs, methods, own, unjudged, gammas, scores, recalls
+    )
 
 
 def _candidates(
@@ -72,10 +74,10 @@ def _candidates(
 ) -> dict[str, Any]:
     names = list(ours if only is None else only)
     if unknown := [name for name in names if name not in ours]:
-        raise Refusal(f"This contest has no {listed(unknown)}. It has {listed(ours, 30)}.")
+        raise Refusal(f"There is no candidate {listed(unknown)}. Choose from {listed(ours, 30)}.")
     for name, method in more.items():
         if name in ours:
-            raise Refusal(f"The contest has a {name!r} already. Give yours another name.")
+            raise Refusal(f"There is a candidate {name!r} already. Give yours another name.")
         model = cv.build_model(method, 1)
         if not (hasattr(model, "fit") and hasattr(model, "predict")):
             raise Refusal(
@@ -86,11 +88,11 @@ def _candidates(
 
 
 def _cross_validate(
-    methods: dict[str, Any], aim: Aim, Cs: Sequence[float], table: Table
+    methods: dict[str, Any], metric: Metric, Cs: Sequence[float], table: Table
 ) -> tuple[dict[str, Array], dict[str, Array]]:
     """Each method's score in each fold, and its recall of each class over all the folds."""
-    y = np.searchsorted(aim.classes, table.y)
-    k = len(aim.classes)
+    y = np.searchsorted(metric.classes, table.y)
+    k = len(metric.classes)
     splits = cv.outer_splits(y, table.groups)
     tuned = [cv.can_choose_C(y[train], Cs) for train, _ in splits]
     fits_to_tune = sum(map(callable, methods.values())) * cv.INNER_FOLDS * len(Cs)
@@ -99,7 +101,7 @@ def _cross_validate(
     scores = {name: np.empty(len(splits)) for name in methods}
     hits = {name: np.empty((len(splits), k)) for name in methods}
     with closing(progress_bar(range(fits), f"the fits on {table.name}")) as steps:
-        scorer = cv.Scorer(aim, Cs, steps)
+        scorer = cv.Scorer(metric, Cs, steps)
         for i, (train, test) in enumerate(splits):
             outer = cv.prepare(table.X, y, train, test)
             inner = cv.inner_folds(table.X, y, table.groups, test) if tuned[i] else []
@@ -116,11 +118,13 @@ def _cross_validate(
         next(steps, None)  # the last fit is done
 
     tested = np.array([np.bincount(y[test], minlength=k) for _, test in splits])
-    if aim.name == "balanced accuracy" and not tested.all():
+    if metric.name == "balanced accuracy" and not tested.all():
         scores = {name: _over_every_class(hits[name], tested) for name in methods}
     defined = ~np.isnan([*scores.values()]).all(axis=0)
     if defined.sum() < 2:
-        raise Refusal(f"{table.name} has too few separate cases to compare methods by {aim.name}.")
+        raise Refusal(
+            f"{table.name} has too few separate cases to compare methods by {metric.name}."
+        )
     return (
         {name: scores[name][defined] for name in methods},
         {name: hits[name].sum(axis=0) / tested.sum(axis=0) for name in methods},

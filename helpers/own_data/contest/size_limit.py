@@ -1,4 +1,4 @@
-"""The limit on a contest's size, and the sample that a quick contest takes to stay within it."""
+"""The limit on a comparison's size, and the sample that a quick one takes to stay within it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,7 +11,7 @@ from helpers.own_data.contest.rbf_gamma import rbf_svm
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.tables.load import Table
 
-MAX_SIZE = 2_000_000  # rows × features × classes; benchmarks/own_table.py times contests near it
+MAX_SIZE = 2_000_000  # rows × features × classes; benchmarks/own_table.py times tables near it
 FEWEST_FEATURES = 20  # a narrower table is hardly quicker
 MAX_RBF_ROWS = 4_000  # its kernel matrix has a cell for each pair of rows
 FEWEST_ROWS = 10  # of a class in a sample: two for each fold
@@ -27,7 +27,7 @@ def max_rows(table: Table, methods: Mapping[str, Any]) -> int:
 
 
 def within_limit(table: Table, size: str | None, methods: Mapping[str, Any]) -> Table:
-    """The table itself or, for a quick contest on a large one, a stratified sample of it."""
+    """The table itself or, for a quick comparison on a large one, a stratified sample of it."""
     if size not in (None, "quick", "full"):
         raise Refusal(f'SIZE must be None, "quick" or "full", not {size!r}.')
     limit = max_rows(table, methods)

@@ -42,13 +42,14 @@ def encode_features(
 
     features: list[tuple[str, Array]] = []
     categories = []
+    encoded: dict[tuple[str, ...], list[str]] = {}  # the columns that have each set of values
     for column, numbers in zip(columns, numbers_by_column):
         if numbers:
             values = np.array(to_floats(column, numbers, marks, separator, notes))
             values = _without_missing_code(column.name, values, notes)
             new = [] if is_identifier(column.name, values, y, notes) else [(column.name, values)]
         else:
-            new = _one_hot(column, notes)
+            new = _one_hot(column, notes, encoded)
         if new:
             _note_gaps(column, new[0][1], notes)
         if len(new) > 1:
@@ -57,6 +58,9 @@ def encode_features(
         check_limit(len(features) * len(column.cells), MAX_ENCODED_CELLS, "cells once encoded")
     if not features:
         raise ValueError(" ".join(["No column is left to use as a feature.", *notes]))
+    for words, alike in encoded.items():
+        verb = "was" if len(alike) == 1 else "were each"
+        notes.append(f"{listed(alike)} {verb} one-hot encoded: {listed(words)}.")
     names, arrays = zip(*features)
     return np.column_stack(arrays), list(names), categories
 
@@ -114,8 +118,13 @@ def _without_missing_code(name: str, values: Array, notes: list[str]) -> Array:
     return np.where(values == least, np.nan, values)
 
 
-def _one_hot(column: Column, notes: list[str]) -> list[tuple[str, Array]]:
-    """A feature for each category, or none if the column's text is not categories."""
+def _one_hot(
+    column: Column, notes: list[str], encoded: dict[tuple[str, ...], list[str]]
+) -> list[tuple[str, Array]]:
+    """A feature for each category, or none if the column's text is not categories.
+
+    The column is listed in `encoded`, so that a run of yes/no columns can share one note.
+    """
     filled = [cell for cell in column.cells if cell.strip().lower() not in MISSING]
     merges: list[str] = []
     spelling = replace(column, cells=filled).spellings(merges)
@@ -125,10 +134,10 @@ def _one_hot(column: Column, notes: list[str]) -> list[tuple[str, Array]]:
         return []
 
     categories = sorted(sizes)
-    note = f"{column.name!r} was one-hot encoded: {listed(categories)}."
+    encoded.setdefault(tuple(categories), []).append(column.name)
+    notes += merges
     if lone := [category for category in categories if sizes[category] == 1]:
-        note += f" Seen only once, so check the spelling: {listed(lone)}."
-    notes += [*merges, note]
+        notes.append(f"Seen only once in {column.name!r}, so check the spelling: {listed(lone)}.")
     cells = np.array([spelling.get(cell, "") for cell in column.cells], dtype=object)
     return [
         (f"{column.name}={category}", np.where(cells == "", np.nan, cells == category))

@@ -1,24 +1,71 @@
-"""The project shows its rubric in advance, and its model answer quotes the lesson."""
+"""The project's rubric and model answer, and the routes through the task in scikit-learn."""
 
 import re
 
-import nbformat
+import numpy as np
 import pytest
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, LeaveOneGroupOut, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from course_tools.exercises.judging.exercise import exercises_of, find
-from harness.own_table import NOTEBOOK
+from course_tools.exercises.judging.exercise import OpenTask, exercises_of, find
+from harness.own_table import printed_by
+from helpers import datasets
+from helpers.own_data.workbench import Workbench
 from tests.course_tools.exercises.masters import read
 
+REPORT = [task for task in exercises_of(7) if isinstance(task, OpenTask)]
 
-@pytest.mark.parametrize("task", exercises_of(7), ids=lambda task: task.id)
+
+def pipeline(**settings):
+    steps = SimpleImputer(strategy="median"), StandardScaler(), LogisticRegression(**settings)
+    return make_pipeline(*steps)
+
+
+def cross_validated(splitter=lambda hospital: LeaveOneGroupOut(), column=1, **settings):
+    def answer(X, y, hospital):
+        model, cv = pipeline(**settings), splitter(hospital)
+        P = cross_val_predict(model, X, y, groups=hospital, cv=cv, method="predict_proba")
+        return P[:, column]
+
+    return {"new_hospital_probabilities": answer}
+
+
+def in_a_loop(X, y, hospital):
+    p = np.empty(len(y))
+    for name in set(hospital):
+        test = hospital == name
+        p[test] = pipeline().fit(X[~test], y[~test]).predict_proba(X[test])[:, 1]
+    return list(p)
+
+
+HOSPITAL = "7-a-new-hospital"
+WRONG = [
+    (HOSPITAL, cross_validated(column=slice(None)), "both classes"),
+    (HOSPITAL, cross_validated(lambda hospital: GroupKFold(3)), "one whole hospital at a time"),
+    (HOSPITAL, cross_validated(class_weight="balanced"), "classifier's defaults"),
+    (HOSPITAL, {"new_hospital_probabilities": lambda X, y, hospital: y}, "no use of scikit-learn"),
+]
+ALSO_RIGHT = [
+    (HOSPITAL, {"new_hospital_probabilities": in_a_loop}),
+    (HOSPITAL, cross_validated(lambda hospital: GroupKFold(len(set(hospital))))),
+    (HOSPITAL, cross_validated(tol=1e-8, max_iter=1000)),
+]
+
+
+@pytest.mark.parametrize("task", REPORT, ids=lambda task: task.id)
 def test_the_brief_shows_the_rubric_that_is_marked(task):
     [brief] = [c.source for c in read("exercises", 7).cells if f". {task.title}\n" in c.source]
     rows = re.findall(r"^\| (\d) \| (.*) \|$", brief, re.MULTILINE)
     assert [(int(points), text) for points, text in rows] == list(task.rubric)
 
 
-def test_the_model_answer_quotes_what_the_lesson_prints():
-    outputs = [o for cell in nbformat.read(NOTEBOOK, 4).cells for o in cell.get("outputs", [])]
-    printed = "".join(o.get("text", "") for o in outputs)
-    quoted = re.findall(r"0\.\d+", find("7-the-contest").solution)
-    assert len(quoted) > 20 and set(quoted) <= set(re.findall(r"0\.\d+", printed))
+def test_the_model_answer_quotes_what_the_lesson_and_the_hint_print():
+    mine = Workbench()
+    mine.read(datasets.path("glass.csv"), "type")
+    mine.contest(size="quick", only=["softmax", "adjusted softmax"])
+    printed = printed_by("compare-mine") + printed_by("recalls-mine") + str(mine.results)
+    quoted = re.findall(r"\d\.\d+", find("7-the-contest").solution)
+    assert len(quoted) > 20 and set(quoted) <= set(re.findall(r"\d\.\d+", printed))

@@ -1,4 +1,4 @@
-"""The bar under which a contest runs."""
+"""The bar under which a comparison runs."""
 
 import ipywidgets
 import pytest
@@ -38,7 +38,7 @@ def test_the_bar_moves_with_each_fit(bars):
 @pytest.mark.parametrize(
     "error, raised", [(KeyboardInterrupt, KeyboardInterrupt), (MemoryError, Refusal)]
 )
-def test_a_contest_that_is_cut_short_leaves_its_bar_stopped(bars, error, raised):
+def test_a_comparison_that_is_cut_short_leaves_its_bar_stopped(bars, error, raised):
     def stop():
         raise error
 

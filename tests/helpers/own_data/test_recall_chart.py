@@ -47,12 +47,12 @@ def test_each_class_has_its_own_recall_and_interval_under_each_method(tmp_path, 
     capsys.readouterr()
     results.show_recalls(*models)
     _, heads, *lines = capsys.readouterr().out.splitlines()
-    assert heads.split() == ["rows", *models]
+    assert heads.split() == ["examples", *models]
     printed = {name: " ".join(cells) for name, *cells in map(str.split, lines)}
 
     [(figure, _)] = figures
     with Picture(figure) as picture:
-        chart = picture.chart(x="recall", y="class (rows)")
+        chart = picture.chart(x="recall", y="class (examples)")
         for animal, rows in COUNTS.items():
             height = chart.ticks("y")[f"{animal} ({rows})"]
             cells = [str(rows)]

@@ -10,7 +10,7 @@ from harness.own_table import NAMES, write_table
 from helpers import SVM, DecisionTree, OneVsRest, datasets, load_table
 from helpers.own_data.contest import contest
 from helpers.own_data.contest.cross_validation import build_model, prepare
-from helpers.own_data.contest.methods import entrants
+from helpers.own_data.contest.methods import built_in_candidates
 from helpers.own_data.script import script_for
 from helpers.own_data.workbench import Workbench
 
@@ -21,9 +21,9 @@ def every_script(path, aim, costs=None, more=None, **options):
     """Each method with its script at C = 0.1. A script needs no scores, so few are worked out."""
     table = load_table(path, -1, **options)
     results = contest(table, aim, costs=costs, only=["baseline"], Cs=[0.1], more=more)
-    results = replace(results, methods=entrants(results.aim) | results.methods)
+    results = replace(results, methods=built_in_candidates(results.metric) | results.methods)
     for name, method in results.methods.items():
-        if results.aim.response_method(build_model(method, 1)):
+        if results.metric.response_method(build_model(method, 1)):
             code = script_for(results, name, path, -1, options)
             yield name, method, code.replace("n_estimators=300", "n_estimators=30")
 
@@ -72,7 +72,7 @@ def test_the_script_takes_the_threshold_of_the_cost_panel():
 
 @pytest.mark.parametrize("counts", [[40, 15], [30, 15, 10]], ids=len)
 @pytest.mark.parametrize("aim", ["average precision", "log loss"])
-def test_an_aim_that_judges_no_labels_exports_probabilities_or_scores(
+def test_a_metric_that_judges_no_labels_exports_probabilities_or_scores(
     tmp_path, capsys, aim, counts
 ):
     more = {"tree": DecisionTree(3), "margins": OneVsRest(SVM())}

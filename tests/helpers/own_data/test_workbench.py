@@ -66,18 +66,18 @@ def test_a_refused_path_ends_the_earlier_results(mine, settings, cause):
     assert_all_refuse(mine, cause)
 
 
-def test_a_second_table_needs_its_own_contest_and_keeps_its_folder(mine, tmp_path):
+def test_a_second_table_needs_its_own_comparison_and_keeps_its_folder(mine, tmp_path):
     mine.read(path := write_table(tmp_path / "t.csv", [20, 10]), -1)
-    with pytest.raises(Refusal, match="No contest has finished on t.csv"):
+    with pytest.raises(Refusal, match="No comparison has finished on t.csv"):
         mine.script()
     mine.contest(**QUICK)
     assert repr(path.as_posix()) in mine.script()
 
 
-def test_a_contest_that_fails_does_not_leave_the_one_before(mine):
-    with pytest.raises(Refusal, match="no aim"):
+def test_a_comparison_that_fails_does_not_leave_the_one_before(mine):
+    with pytest.raises(Refusal, match="no metric"):
         mine.contest("speed")
-    with pytest.raises(Refusal, match="No contest has finished"):
+    with pytest.raises(Refusal, match="No comparison has finished"):
         mine.script()
 
 

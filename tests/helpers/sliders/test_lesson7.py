@@ -34,7 +34,7 @@ def test_cost_of_a_miss(miss, calibrated):
 
     panel = CostOfAMiss(p, is_rare, ["well", "ill"])
     with PanelPicture(panel, {"cost of a miss": f"{miss} × a false alarm"}) as picture:
-        rows = picture.chart(x="held-out probability of the rare class", y="share of the class")
+        rows = picture.chart(x="out-of-fold probability of the rare class", y="share of the class")
         costs = picture.chart(x="threshold", y="cost ÷ cost with no model")
         for chart in (rows, costs):
             for text, place in chart.ticks("x").items():
@@ -59,7 +59,7 @@ def test_cost_of_a_miss(miss, calibrated):
 
 @pytest.mark.parametrize(
     "p, is_rare, cause",
-    [([0.5], [0, 1], "each row"), ([2, 0], [0, 1], "probabilities"), ([0, 1], [1, 1], "True")],
+    [([0.5], [0, 1], "each example"), ([2, 0], [0, 1], "probabilities"), ([0, 1], [1, 1], "True")],
 )
 def test_the_panel_refuses_bad_input(p, is_rare, cause):
     with pytest.raises(ValueError, match=cause):

@@ -85,7 +85,7 @@ def test_too_few_groups_stop_the_contest():
         contest(table)
 
 
-def test_the_script_has_the_contests_groups(tmp_path, figures):
+def test_the_script_has_the_comparisons_groups(tmp_path, figures):
     visits().assign(ward=WHO).to_csv(path := tmp_path / "t.csv", index=False)
     mine = Workbench()
     mine.read(path, "label", groups="ward")

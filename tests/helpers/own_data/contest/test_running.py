@@ -1,4 +1,4 @@
-"""The contest's scores against scikit-learn's, its verdicts and its refusals."""
+"""The comparison's scores against scikit-learn's, its verdicts and its refusals."""
 
 from dataclasses import replace
 
@@ -172,6 +172,8 @@ def test_verdicts(table, aim, sign, baseline, softmax, SMOTE, forest, simplest, 
         scores={name: sign * runs for name, runs in scores.items()},
     )
     assert results.simplest == simplest and verdict in repr(results)
+    assert f"Top: {results.top}." in repr(results)
+    assert ("Take it, unless" in repr(results)) == (simplest != results.top)
 
 
 def test_an_rbf_candidates_gamma_follows_the_table_unless_it_was_chosen():
@@ -201,14 +203,14 @@ def test_a_method_with_no_probabilities_is_left_out_of_log_loss_and_named(table)
 @pytest.mark.parametrize(
     "settings, cause",
     [
-        ({"aim": "accuracy"}, "no aim 'accuracy'"),
+        ({"aim": "accuracy"}, "no metric 'accuracy'"),
         ({"aim": "cost"}, "as in COSTS = {'kind 2': 20}"),
         ({"more": {"tree": DecisionTree}}, "give the model itself"),
         ({"costs": {"kind 0": 2}}, "only with AIM"),
         ({"aim": "cost", "costs": {"old": 2}}, "names 'old', but the classes are 'kind 0'"),
         ({"aim": "cost", "costs": {"kind 0": -1}}, "above 0"),
         ({"size": "small"}, "SIZE must be"),
-        ({"only": ["smote"]}, "has no 'smote'"),
+        ({"only": ["smote"]}, "no candidate 'smote'"),
         ({"more": {"SVM": DecisionTree()}}, "another name"),
         ({"more": {"mine": "tree"}}, "fit and predict"),
         ({"more": {"mine": SoftmaxRegression(C=-1)}}, "'mine' failed on t.csv"),

@@ -1,4 +1,4 @@
-"""The limit on a contest's size, and the quick contest's sample."""
+"""The limit on a comparison's size, and a quick one's sample."""
 
 from dataclasses import replace
 

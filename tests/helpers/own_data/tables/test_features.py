@@ -323,3 +323,11 @@ def test_the_repr_says_what_was_read():
         "Features: 'x'",
         "- 'x' is missing in 1 of the rows ('?').",
     ]
+
+
+def test_columns_with_the_same_values_share_one_note():
+    notes = load_table(DATA / "thyroid.csv", "diagnosis").notes
+    sex, yes_or_no = [note for note in notes if "one-hot" in note]
+    assert sex == "'sex' was one-hot encoded: 'F', 'M'."
+    assert yes_or_no.startswith("'on_thyroxine', ")
+    assert yes_or_no.endswith("and 5 more were each one-hot encoded: 'f', 't'.")

@@ -1,4 +1,4 @@
-"""What a contest is judged by."""
+"""The metric by which candidates are compared."""
 
 from collections.abc import Mapping
 from numbers import Real
@@ -11,16 +11,16 @@ from helpers.arrays import Array
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.tables.messages import listed
 
-AIMS = ("balanced accuracy", "average precision", "log loss", "cost")
+METRICS = ("balanced accuracy", "average precision", "log loss", "cost")
 LEAST_PROBABILITY = 1e-6  # or one row of a class that a fold never saw would make the loss infinite
 
 
-class Aim:
-    """`costs` maps a label to the cost of missing one of its rows. Other labels cost 1."""
+class Metric:
+    """`costs` maps a label to the cost of missing one of its examples. Other labels cost 1."""
 
     def __init__(self, name: str, labels: Array, costs: Mapping[Any, float] | None = None) -> None:
-        if name not in AIMS:
-            raise Refusal(f"There is no aim {name!r}. Set AIM to one of {listed(AIMS, 4)}.")
+        if name not in METRICS:
+            raise Refusal(f"There is no metric {name!r}. Set AIM to one of {listed(METRICS, 4)}.")
         if costs and name != "cost":
             raise Refusal('COSTS counts only with AIM = "cost". Choose that, or set COSTS = {}.')
         self.name = name
@@ -47,7 +47,7 @@ class Aim:
         return float(np.mean([metrics.average_precision(y == j, scores[:, j]) for j in judged]))
 
     def response_method(self, model: Any) -> str | None:
-        """The model's method whose answers this aim judges, if it has one."""
+        """The model's method whose answers this metric judges, if it has one."""
         if self.judges_labels:
             return "predict"
         if hasattr(model, "predict_proba"):
@@ -61,7 +61,7 @@ class Aim:
         if not costs or not isinstance(costs, Mapping):
             rarest = labels[self.counts.argmin()]
             raise Refusal(
-                f"Say what it costs to miss a row of a class, as in COSTS = {{{rarest!r}: 20}}. "
+                f"Say what one miss costs in a class, as in COSTS = {{{rarest!r}: 20}}. "
                 "A class that you leave out costs 1."
             )
         if unknown := [label for label in costs if label not in labels]:
