@@ -113,7 +113,7 @@ class AskOrAnswer(Panel):
     def setup(self, figure: Figure) -> None:
         self.page, self.outcomes = figure.subplots(2, height_ratios=[1.2, 4])
         _set_up_page(self.page, SENTENCE, ["read"])
-        _letter_axes(self.outcomes, "share of the letter's test images")
+        _letter_axes(self.outcomes, "share of test images")
         for name, colour in {"right": plots.INK, "asked": _PALE, "wrong": plots.PURPLE}.items():
             self.outcomes.fill([], [], color=colour, lw=0, ls="-", label=name)
         plots.legend(figure)

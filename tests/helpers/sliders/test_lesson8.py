@@ -135,7 +135,7 @@ def test_ask_or_answer(fee):
 
     with PanelPicture(AskOrAnswer(), {"fee for asking": f"{fee}"}) as picture:
         assert_sentence(picture, said)
-        chart = picture.chart(y="share of the letter's test images")
+        chart = picture.chart(y="share of test images")
         bottom = np.zeros(26)
         for name in ("right", "asked", "wrong"):
             top = bottom + by_letter[name]
