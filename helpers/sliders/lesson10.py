@@ -1,10 +1,14 @@
 """Lesson 10: the language model writes, at a temperature and with a top-p cut."""
 
-import re
+from functools import cache
 from textwrap import wrap
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
 
 from helpers import language, plots
 from helpers.sliders import Panel, Readout, Slider
@@ -12,6 +16,7 @@ from helpers.solvers.log_loss import softmax
 
 PROMPT = "she said that the"
 LENGTH = 260  # letters that the model adds
+ADVANCE, LEADING = 0.602, 1.5  # from one letter to the next, and one line, in font sizes
 _COLUMNS = 38
 _LINES = 10  # enough for the most ragged text
 _KEPT = {"color": plots.INK, "lw": 6, "solid_capstyle": "butt"}
@@ -39,9 +44,8 @@ class Writer(Panel):
         self.logits = z[order]
 
         self.page, self.bars = figure.subplots(1, 2)
-        self.page.set(
-            xlim=(0, 1), ylim=(_LINES, 0), title="What it writes (made-up words in purple)"
-        )
+        self.page.set(xlim=(0, _COLUMNS * ADVANCE), ylim=(-(_LINES + 0.3) * LEADING, 0), aspect=1)
+        self.page.set_title("What it writes (purple: not a word of the novel)")
         self.page.axis("off")
         self.page.spines[:].set_visible(False)
         self.bars.set(xlim=(-0.8, len(z) - 0.2), ylim=(0, 1), title=f"After “{PROMPT}”")
@@ -73,9 +77,20 @@ class Writer(Panel):
         }
 
     def _print(self, words: list[str]) -> None:
-        """Each line is drawn twice, with gaps for the other colour. Capitals mark made-up words."""
+        """As one shape for each colour, which matplotlib draws many times faster than text."""
         marked = [word if word in language.novel_words() else word.upper() for word in words]
-        for number, line in enumerate(wrap(" ".join(marked), _COLUMNS)):
-            for others, colour in [("[A-Z]", plots.INK), ("[a-z]", plots.PURPLE)]:
-                shown = re.sub(others, " ", line).lower().rstrip()
-                self.page.text(0, number + 1, shown, color=colour, family="monospace", size=11.5)
+        shapes: dict[str, list[Path]] = {plots.INK: [], plots.PURPLE: []}
+        for row, line in enumerate(wrap(" ".join(marked), _COLUMNS), 1):
+            for column, letter in enumerate(line):
+                if letter != " ":
+                    outline = _outline(letter.lower())
+                    moved = outline.vertices + np.array([column * ADVANCE, -row * LEADING])
+                    colour = plots.PURPLE if letter.isupper() else plots.INK
+                    shapes[colour].append(Path(moved, outline.codes))
+        for colour, paths in shapes.items():
+            self.page.add_artist(PathPatch(Path.make_compound_path(*paths), color=colour, lw=0))
+
+
+@cache
+def _outline(letter: str) -> Path:
+    return TextPath((0, 0), letter, size=1, prop=FontProperties(family="DejaVu Sans Mono"))

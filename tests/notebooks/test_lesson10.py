@@ -48,7 +48,7 @@ def test_writer():
 def test_without_the_relus_slope_only_the_first_layer_fails(lesson, capsys):
     exec(CELLS["backpropagate"].replace(quoted("break-it", "*"), ""), lesson)
     exec(CELLS["gradient-check"], lesson)
-    assert capsys.readouterr().out == "{'W': False, 'c': False, 'Theta': True, 'b': True}\n"
+    assert capsys.readouterr().out == "gradient check: W FAILS, c FAILS, Theta passes, b passes\n"
 
 
 def test_the_longer_run_gives_the_borrowed_network_even_from_a_rounded_start(lesson):

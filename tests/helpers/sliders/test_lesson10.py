@@ -1,17 +1,19 @@
 """All that lesson 10's panel shows, against a plain forward pass and a plain sampler."""
 
-from itertools import product, zip_longest
+from itertools import product
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextPath
 from pytest import approx
 from scipy.special import softmax
 
 from harness.pictures import PanelPicture
 from helpers import datasets, language, plots
 from helpers.language import ALPHABET
-from helpers.sliders.lesson10 import LENGTH, PROMPT, Writer
+from helpers.sliders.lesson10 import ADVANCE, LEADING, LENGTH, PROMPT, Writer
 
 
 def next_letter(text, T, mass):
@@ -33,6 +35,25 @@ def written_words(T, mass):
     return text.split()[:-1]
 
 
+def read(page, colour, case=str.lower):
+    """The letters of this colour, known by their outlines, and by their line and column."""
+    font = FontProperties(family="DejaVu Sans Mono")
+    outlines = {letter: TextPath((0, 0), letter, 1, font).vertices for letter in ALPHABET[1:]}
+    found = {}
+    for mark in page.areas(colour):
+        left = mark.xy
+        while len(left):
+            [letter] = [letter for letter in outlines if starts_with(left, outlines[letter])]
+            x, y = left[0] - outlines[letter][0]
+            found[round(-y / LEADING), round(x / ADVANCE)] = case(letter)
+            left = left[len(outlines[letter]) :]
+    return found
+
+
+def starts_with(points, outline):
+    return len(points) >= len(outline) and np.ptp(points[: len(outline)] - outline, 0).max() < 1e-9
+
+
 @pytest.mark.parametrize(("T", "mass"), [(1, 1), (0.1, 0.9), (2, 0.5), (3, 0.95)])
 def test_writer(T, mass):
     p, kept = next_letter(PROMPT, T, mass)
@@ -47,15 +68,14 @@ def test_writer(T, mass):
             assert dict(tops.tolist()) == approx(dict(zip(places[chosen], p[chosen])))
             assert feet.tolist() == [[place, 0] for place in tops[:, 0]]
 
-        texts = picture.chart("What it writes (made-up words in purple)").texts()
-        texts.sort(key=lambda text: text.get_position()[1])
-        real, made_up = (
-            [text.get_text() for text in texts if text.get_color() == colour]
-            for colour in (plots.INK, plots.PURPLE)
-        )
-    assert " ".join(real).split() == [word for word in words if word in known]
-    lines = ["".join(map(max, zip_longest(*pair, fillvalue=" "))) for pair in zip(real, made_up)]
-    assert "".join(lines).replace(" ", "") == "".join(words)  # a word may be too long for a line
+        page = picture.chart("What it writes (purple: not a word of the novel)")
+        shown = read(page, plots.INK) | read(page, plots.PURPLE, str.upper)
+    rows, columns = np.max(list(shown), axis=0) + 1
+    lines = ["".join(shown.get((row, i), " ") for i in range(columns)) for row in range(rows)]
+    marked = [word if word in known else word.upper() for word in words]
+    assert "".join(lines).replace(" ", "") == "".join(marked)
+    if max(map(len, words)) <= columns:  # a longer word is broken
+        assert " ".join(lines).split() == marked
     assert picture.numbers == {
         "after the prompt": {
             "letters kept": kept.sum(),
@@ -71,4 +91,6 @@ def test_the_text_fits_its_page_at_every_position():
     panel.setup(Figure())
     for T, mass in product(*(control.values for control in Writer.controls.values())):
         panel.draw(T, mass)
-    assert max(text.get_position()[1] for text in panel.page.texts) <= max(panel.page.get_ylim())
+    drawn = np.vstack([patch.get_path().vertices for patch in panel.page.patches])
+    assert drawn[:, 0].max() <= panel.page.get_xlim()[1]
+    assert drawn[:, 1].min() >= panel.page.get_ylim()[0]
