@@ -1,15 +1,24 @@
 """Lesson 6, the class-weighted SVM: checks, hints and worked solutions."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Raises, Value
+from course_tools.exercises.judging.answers import (
+    Function,
+    InScikitLearn,
+    MultipleChoice,
+    Raises,
+    Value,
+)
+from course_tools.exercises.judging.compare import numbers
 from course_tools.exercises.judging.construct import Condition, Construct
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
-from helpers import SVM
+from course_tools.exercises.judging.verdict import Wrong
+from helpers import SVM, datasets, splits
 from helpers.arrays import Array
 
 _ROUNDING = 1e-6
@@ -33,13 +42,13 @@ pull = Exercise(
             mistakes=[
                 (
                     lambda m_minus, m_plus, C_minus, C_plus: m_minus * C_minus,
-                    r"That adds up the common rows' own bounds. Use $\sum_i \alpha_i y_i = 0$ too: "
-                    "they can pull only as hard as the rare rows pull back.",
+                    r"That adds up the common points' own bounds. Use $\sum_i \alpha_i y_i = 0$ "
+                    "too: they can pull only as hard as the rare points pull back.",
                 ),
                 (
                     lambda m_minus, m_plus, C_minus, C_plus: m_plus * C_plus,
                     "That is the limit while the rare class is the weaker. With a huge $C_+$, "
-                    "the common rows reach their own bounds first.",
+                    "the common points reach their own bounds first.",
                 ),
                 (
                     lambda m_minus, m_plus, C_minus, C_plus: max(
@@ -52,10 +61,10 @@ pull = Exercise(
         Value(
             "most_with_slack",
             mistakes=[
-                (2000, "That is the total pull. How much of it does one row with slack use?"),
-                (100, "That holds at equal prices. Here one rare row can balance several."),
-                (10_000, "If they all had slack, the rare rows could not balance their pull."),
-                (25, "The weight ratio is upside down: the rare rows are the stronger ones."),
+                (2000, "That is the total pull. How much of it does one point with slack use?"),
+                (100, "That holds at equal prices. Here one rare point can balance several."),
+                (10_000, "If they all had slack, the rare points could not balance their pull."),
+                (25, "The weight ratio is upside down: the rare points are the stronger ones."),
             ],
         ),
     ],
@@ -63,14 +72,15 @@ pull = Exercise(
     hints=[
         r"Each class's total $\alpha$ is at most its count times its price. How are the two totals "
         "related?",
-        r"By the KKT cases, what is $\alpha_i$ for a common row with slack? How many such rows "
+        r"By the KKT cases, what is $\alpha_i$ for a common point with slack? How many such points "
         "fit within the limit?",
     ],
     solution=r"""
     The box constraint gives $\sum_\text{common} \alpha_i \le m_- C_-$ and
     $\sum_\text{rare} \alpha_i \le m_+ C_+$. The two sums are equal, so each obeys both bounds.
 
-    A common row with slack has $\alpha_i = C_-$. At most $m_+ C_+ / C_-$ of them fit in the total.
+    A common point with slack has $\alpha_i = C_-$. At most $m_+ C_+ / C_-$ of them fit in the
+    total.
 
     ```python
     def pull_limit(m_minus, m_plus, C_minus, C_plus):
@@ -80,7 +90,7 @@ pull = Exercise(
     most_with_slack = 100 * 20 / 5
     ```
 
-    Every false alarm has slack. So this SVM raises at most 400 false alarms on its training rows,
+    Every false alarm has slack. So this SVM raises at most 400 false alarms on its training points,
     wherever they lie, and even if there were a million of them.
     """,
 )
@@ -111,11 +121,11 @@ threshold = Exercise(
                 ),
                 (
                     lambda p, C_minus, C_plus: _best_score(p, C_plus, C_minus),
-                    "The prices are swapped. The rare rows, a share $p$, pay $C_+$.",
+                    "The prices are swapped. The rare points, a share $p$, pay $C_+$.",
                 ),
                 (
                     lambda p, C_minus, C_plus: -_best_score(p, C_minus, C_plus),
-                    "The sign is wrong. Where every row is rare, the best score is $+1$.",
+                    "The sign is wrong. Where every point is rare, the best score is $+1$.",
                 ),
                 (
                     lambda p, C_minus, C_plus: p * C_plus - (1 - p) * C_minus,
@@ -171,7 +181,7 @@ def _weighted_rows(rng: Generator) -> Iterator[tuple[Any, ...]]:
         X = rng.normal(size=(m, n))
         y = rng.choice([-1, 1], m)
         yield rng.normal(size=n), rng.normal(), X, y, rng.uniform(0.2, 5), rng.integers(0, 6, m)
-    # No number of copies can stand for these row weights.
+    # No number of copies can stand for these sample weights.
     yield rng.normal(size=n), rng.normal(), X, y, 1.0, rng.uniform(0, 3, m)
 
 
@@ -195,25 +205,25 @@ copies = Exercise(
                         "Cannot cast array data",
                         _objective(lambda weights, short: short.clip(0).repeat(weights).sum()),
                     ),
-                    "You make the copies after all, and no row can be copied 2.5 times. What "
+                    "You make the copies after all, and no point can be copied 2.5 times. What "
                     "would the copies add to $J$?",
                 ),
                 (
                     _objective(lambda weights, short: np.average(short.clip(0), weights=weights)),
                     "You average over the copies. Copying changes $m$, so a mean makes every "
-                    "other row cheaper. $J$ holds a sum.",
+                    "other point cheaper. $J$ holds a sum.",
                 ),
                 (
                     _objective(lambda weights, short: np.mean(weights * short.clip(0))),
-                    "You divide by the number of rows, which copying would change. Use a sum.",
+                    "You divide by the number of points, which copying would change. Use a sum.",
                 ),
                 (
                     _objective(lambda weights, short: short.clip(0).sum()),
-                    "The sample weights are not used. Each one multiplies its own row's slack.",
+                    "The sample weights are not used. Each one multiplies its own point's slack.",
                 ),
                 (
                     _objective(lambda weights, short: weights @ short),
-                    "Some of your slacks are negative. A row beyond the margin earns no refund.",
+                    "Some of your slacks are negative. A point beyond the margin earns no refund.",
                 ),
                 (
                     _objective(lambda weights, short: (1 - weights * (1 - short)).clip(0).sum()),
@@ -226,7 +236,7 @@ copies = Exercise(
     section="a-price-for-each-row",
     hints=[
         r"Find all the slacks at once: $\xi_i = \max(0, 1 - y_i z_i)$, with `np.maximum`.",
-        "Three copies of a row pay its slack three times. Does the penalty change?",
+        "Three copies of a point pay its slack three times. Does the penalty change?",
     ],
     solution="""
     Each copy pays the same slack again, and the penalty is paid once.
@@ -250,17 +260,17 @@ separable = Exercise(
             "after_weighting",
             options={
                 "a": "Class weights recentre a boundary by raising the price of slack. How much "
-                "slack do these ten rows have?",
-                "b": "It would overshoot if the clouds overlapped. Here no rare row is inside the "
-                "margin, so its price is multiplied by zero.",
-                "c": "No row has slack, so a higher price changes nothing.",
+                "slack do these ten points have?",
+                "b": "It would overshoot if the clouds overlapped. Here no rare point is inside "
+                "the margin, so its price is multiplied by zero.",
+                "c": "No point has slack, so a higher price changes nothing.",
             },
         ),
         MultipleChoice(
             "what_recentres",
             options={
-                "a": "Fifty copies of a row are a sample weight of 50. The counts look equal, but "
-                "the nearest rare point is where it was.",
+                "a": "Fifty copies of a point are a sample weight of 50. The counts look equal, "
+                "but the nearest rare point is where it was.",
                 "b": "Only new rare points can reach further into the gap.",
                 "c": r"No $\alpha$ has reached its bound, so this is the hard margin already. "
                 "A larger $C$ gives the same line.",
@@ -314,12 +324,12 @@ coverage = Exercise(
     ],
     section="coverage-not-count",
     hints=[
-        r"$\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i$. Which rows could give *orbit* a "
+        r"$\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i$. Which posts could give *orbit* a "
         "positive weight?",
-        "What does a higher price change for a row whose slack is already zero?",
+        "What does a higher price change for a post whose slack is already zero?",
     ],
     solution=r"""
-    A class weight acts through the slack of the training rows. When the medicine posts have none
+    A class weight acts through the slack of the training posts. When the medicine posts have none
     left, a thousand times more weight gives the same model. Space posts are not in $J$ at all, so
     nothing pays for missing them.
 
@@ -328,7 +338,7 @@ coverage = Exercise(
     with_fewer_posts = "c"
     ```
 
-    The smaller set is unbalanced, 150:100, but that is a fault which a class weight can repair.
+    The smaller set is unbalanced, 150:100, but that is a fault which a class weight can correct.
     """,
 )
 
@@ -366,21 +376,22 @@ balanced_bug = Exercise(
                 ),
                 (
                     lambda y, C: C * _balanced(y, 1) / _balanced(y, 1).sum(),
-                    "Your two class weights sum to 1. The balanced ones average 1 over the *rows*.",
+                    "Your two class weights sum to 1. The balanced ones average 1 over the "
+                    "*points*.",
                 ),
             ],
         )
     ],
     section="from-costs-or-from-counts",
     hints=[
-        "At 10:1 and `C=1`, add up the prices of all eleven rows. What is that sum with no class "
+        "At 10:1 and `C=1`, add up the prices of all eleven points. What is that sum with no class "
         "weights?",
         '`"balanced"` keeps the sum at $C m$, and gives each class half of it.',
     ],
     solution=r"""
-    The ratio was right, and the size was not. At 10:1 the class weights (1, 10) make the rows'
+    The ratio was right, and the size was not. At 10:1 the class weights (1, 10) make the points'
     prices sum to $20 C$. `"balanced"` keeps that sum at $C m = 11 C$ and gives half to each class,
-    so a row of class $j$ pays $C m / (2 m_j)$. Its class weights are (0.55, 5.5).
+    so a point of class $j$ pays $C m / (2 m_j)$. Its class weights are (0.55, 5.5).
 
     ```python
     def balanced_prices(y, C):
@@ -401,29 +412,29 @@ giving_up = Exercise(
             mistakes=[
                 (
                     3,
-                    "That is $s$, the number of rows in the average. There are two rare rows.",
+                    "That is $s$, the number of points in the average. There are two rare points.",
                 ),
                 (2.5, "That is the ratio of the counts. A smaller one already gives a slope."),
-                (1, "At 1, two common rows average $(4 + 2)/2 = 3$, well past the rare mean."),
+                (1, "At 1, two common points average $(4 + 2)/2 = 3$, well past the rare mean."),
                 (2 / 3, "That is $C_- / C_+$. Turn it over."),
             ],
         )
     ],
     section="zero-weights",
     hints=[
-        "Find the rare mean. Then average the 1, 2, 3, ... common rows that lie furthest right.",
+        "Find the rare mean. Then average the 1, 2, 3, ... common points that lie furthest right.",
         "For which $s$ is that average the rare mean? The limit is then $C_+ / C_- = s / m_+$.",
     ],
     solution=r"""
-    The rare mean is 2. The $s$ common rows furthest right average 4, 3, 2, 1, 0 for $s = 1, \dots,
-    5$, so the rare mean is the mean of the three furthest. With $s = 3$ and $m_+ = 2$, the flat
-    score is optimal up to a weight ratio of $s / m_+ = 3/2$, and no further.
+    The rare mean is 2. The $s$ common points furthest right average 4, 3, 2, 1, 0 for $s$ = 1
+    to 5, so the rare mean is the mean of the three furthest. With $s = 3$ and $m_+ = 2$, the
+    flat score is optimal up to a weight ratio of $s / m_+ = 3/2$, and no further.
 
     ```python
     critical_ratio = 3 / 2
     ```
 
-    Try it: `SVM(class_weight={1: 1.4})` gives a `coef_` of exactly 0 on these rows, and 1.6 does
+    Try it: `SVM(class_weight={1: 1.4})` gives a `coef_` of exactly 0 on these points, and 1.6 does
     not, whatever the `C`.
     """,
 )
@@ -437,10 +448,10 @@ equal_scores = question(
         options={
             "a": r"Only the weight ratio appears in the condition for $\mathbf{w} = \mathbf{0}$. "
             "The size of $C$ cancels.",
-            "b": "All the scores are equal, so any threshold calls every row rare or none.",
+            "b": "All the scores are equal, so any threshold calls every point rare or none.",
             "c": "The solver is done: the duality gap is zero, so no line beats this one.",
-            "d": "With a high enough weight ratio, a tilt saves more on the rare rows' slack than "
-            "it costs on the common rows'.",
+            "d": "With a high enough weight ratio, a tilt saves more on the rare points' slack "
+            "than it costs on the common points'.",
         },
     ),
     section="zero-weights",
@@ -461,7 +472,7 @@ library_default = question(
         },
     ),
     section="test-libsvm",
-    hint="Which of our fits did the default `SVC` match, in the lesson's last experiment?",
+    hint="Which of our fits did the default `SVC` match, in the lesson's scikit-learn block?",
 )
 
 small_ball = question(
@@ -471,66 +482,67 @@ small_ball = question(
         "small_ball_means",
         right="c",
         options={
-            "a": "It may be. But rows gathered from one corner of a wide class give a small ball "
+            "a": "It may be. But points gathered from one corner of a wide class give a small ball "
             "as well.",
             "b": "It may be. But a class that really is narrow gives a small ball however well "
             "you sample it.",
-            "c": "A radius describes the rows that you have. To learn about the others, ask how "
-            "the rows were gathered, or test on rows from another source.",
+            "c": "A radius describes the points that you have. To learn about the others, ask how "
+            "the points were gathered, or test on points from another source.",
             "d": "A stray point can only make the smallest enclosing ball larger.",
         },
     ),
     section="test-radii",
-    hint="Think of two different classes that could have given you the very same rows.",
+    hint="Think of two different classes that could have given you the very same points.",
 )
 
 many_features = Exercise(
     "6-more-features-than-rows",
-    "More features than rows",
+    "More features than points",
     [
         MultipleChoice(
             "weights_in_many_features",
             options={
-                "a": "That is what happens with two features, where the training rows overlap. "
-                "Do 210 rows still overlap when a boundary has 500 directions to choose from?",
-                "b": "The training rows are separable, so none has slack for the weight to act on.",
-                "c": "An overshoot needs rare rows with slack, whose higher price drives the "
-                "boundary on. How much slack do these ten rows have?",
+                "a": "That is what happens with two features, where the training points overlap. "
+                "Do 210 points still overlap when a boundary has 500 directions to choose from?",
+                "b": "The training points are separable, so none has slack for the weight to act "
+                "on.",
+                "c": "An overshoot needs rare points with slack, whose higher price drives the "
+                "boundary on. How much slack do these ten points have?",
             },
         ),
         MultipleChoice(
             "help_in_many_features",
             options={
-                "a": "Each SMOTE row lies between two rare rows, so its score lies between "
+                "a": "Each SMOTE point lies between two rare points, so its score lies between "
                 "theirs. It has no slack either, and the fit stays as it was.",
                 "b": r"No $\alpha$ is near its upper bound, so this is the hard margin already. A "
                 "larger $C$ gives the same fit.",
-                "c": "The scores still rank new rows better than chance. It is the threshold that "
-                "is wrong, and only rows that were not fitted can show where it belongs.",
+                "c": "The scores still rank new points better than chance. It is the threshold "
+                "that is wrong, and only points that were not fitted can show where it belongs.",
             },
         ),
     ],
     section="test-pushing",
     hints=[
-        "A class weight acts on the slack of the *training* rows. Can a flat boundary separate "
+        "A class weight acts on the slack of the *training* points. Can a flat boundary separate "
         "three points in a plane, however they are labelled? What about 210 in 500 dimensions?",
-        "Which of the three changes does not rely on a training row having slack?",
+        "Which of the three changes does not rely on a training point having slack?",
     ],
     solution=r"""
-    The *populations* overlap, but the training rows do not. With more features than rows, a flat
-    boundary can use the noise to separate them perfectly. This is overfitting. At $C = 1$ no
-    training row has slack, so we are back in exercise 4, and the weight changes nothing.
+    The *populations* overlap, but the training points do not. With more features than points, a
+    flat boundary can use the noise to separate them perfectly. This is overfitting. At $C = 1$ no
+    training point has slack, so we are back in exercise 4, and the weight changes nothing.
 
-    A new rare row has different noise, which does not help its score, and it lands on the common
-    side. Its first feature still lifts it above most common rows, so a lower threshold finds it.
+    A new rare point has different noise, which does not help its score, and it lands on the common
+    side. Its first feature still lifts it above most common points, so a lower threshold finds it.
 
     ```python
     weights_in_many_features = "b"
     help_in_many_features = "c"
     ```
 
-    Tables of words or of genes often have this shape. Before you rely on a class weight, look at
-    whether any rare training row has slack.
+    Data sets of words or of genes often have this shape. Before you rely on a class weight, look at
+    whether any rare training point has slack.
     """,
 )
 
@@ -671,24 +683,132 @@ second_factory = OpenTask(
     **The experiment.** Label parts from the second factory until we have, say, 60 faulty ones,
     with their sound ones. Split them at random into a third that may be trained on, and the rest
     for testing. Compare three models: no weights, the weight ratio of 50, and the same weight
-    ratio with the new third in place of as many old rows of each class. Swapping keeps the counts
+    ratio with the new third in place of as many old parts of each class. Swapping keeps the counts
     equal, so that only the coverage differs. Learn the scaling, and choose each model's $C$, on
-    its training rows alone. For each factory, draw the ROC curves, and read the recall at a false
+    its training parts alone. For each factory, draw the ROC curves, and read the recall at a false
     positive rate that the inspectors can afford. Repeat over many splits, and show the spread.
 
     **The decision.** If the three curves for the second factory coincide, and are about as high as
-    the first factory's, the old rows cover its faults, and we need only set the threshold from the
-    costs. If the new rows lift the curve by more than the spread, coverage is the trouble, and we
-    should collect more. If all three stay low, these few rows have not settled it: the
+    the first factory's, the old parts cover its faults, and we need only set the threshold from the
+    costs. If the new parts lift the curve by more than the spread, coverage is the trouble, and we
+    should collect more. If all three stay low, these few parts have not settled it: the
     measurements may not show those faults at all.
     """,
     rubric=[
         (1, "Says that a moved threshold alone could explain the higher recall."),
         (1, "Tests on held-out parts from the second factory, and reports them separately."),
-        (2, "Compares the weight with new rows, by ROC curves or at an equal false positive rate."),
-        (1, "Tunes $C$ and scales without the test rows, and repeats over splits."),
+        (
+            2,
+            "Compares the weight with new parts, by ROC curves or at an equal false positive rate.",
+        ),
+        (1, "Tunes $C$ and scales without the test parts, and repeats over splits."),
         (1, "Says beforehand which result leads to which decision."),
     ],
+)
+
+_Folds = list[tuple[Array, Array]]
+
+_UNWEIGHTED = "That is the bill of a plain SVM. `SVC` weights no class until you ask it to."
+_BY_COUNTS = "Those weights come from the counts. Here you know the costs, so use them."
+_INVERTED = "The weight is on the healthy class. It is the slack of the sick that should be dear."
+_ON_TRAINING = (
+    "That is the bill for the patients that the model was fitted to. Predict each fold from the "
+    "others."
+)
+_CURVED = 'That is the bill of the RBF kernel, which is the default. Ask for `kernel="linear"`.'
+_SWAPPED = "The model is right, but the bill is not: `miss_cost` is the cost of each *miss*."
+_BILL_MISTAKES = (_UNWEIGHTED, _BY_COUNTS, _INVERTED, _ON_TRAINING, _CURVED, _SWAPPED)
+
+
+def _clinics() -> Iterator[tuple[Array, Array, _Folds, int]]:
+    """Overlapping classes, whose second feature is in small units."""
+    for healthy, sick, miss_cost, seed in [(120, 15, 4, 0), (90, 24, 10, 1), (150, 18, 5, 2)]:
+        X, y = datasets.blobs([healthy, sick], [(0, 0), (1.2, 1.2)], seed=seed)
+        yield X * [1, 0.01], y, splits.folds(y, 3), miss_cost
+
+
+def _bill(X: Array, y: Array, folds: _Folds, miss_cost: int, mistake: str = "") -> float:
+    """The cross-validated cost, or what it becomes with one of the known mistakes."""
+    wrong_weights: dict[str, Any] = {
+        _UNWEIGHTED: None,
+        _BY_COUNTS: "balanced",
+        _INVERTED: {0: miss_cost},
+    }
+    model = SVM(
+        kernel="rbf" if mistake == _CURVED else "linear",
+        gamma=1 / X.shape[1],
+        class_weight=wrong_weights.get(mistake, {1: miss_cost}),
+    )
+    if mistake == _ON_TRAINING:
+        folds = [(np.arange(len(y)), np.arange(len(y)))]
+    flagged = np.zeros(len(y), dtype=bool)
+    for train, test in folds:
+        scaled = splits.standardise(X[train], X)
+        flagged[test] = model.fit(scaled[train], y[train]).predict(scaled[test]) == 1
+    misses, alarms = np.sum(~flagged[y == 1]), np.sum(flagged[y == 0])
+    if mistake == _SWAPPED:
+        return float(misses + miss_cost * alarms)
+    return float(miss_cost * misses + alarms)
+
+
+def _test_bill(clinic_bill: Callable[..., Any], rng: Generator) -> None:
+    cases = list(_clinics())
+    bills = [float(numbers(clinic_bill(*case), ())) for case in cases]
+    right = [_bill(*case) for case in cases]
+    if np.allclose(bills, right):
+        return
+    for mistake in _BILL_MISTAKES:
+        if np.allclose(bills, [_bill(*case, mistake) for case in cases]):
+            raise Wrong(mistake)
+    raise Wrong(
+        "That is not the bill. Standardise inside each fold, leave $C$ at 1, use the given folds, "
+        "and add up the costs of all the patients.",
+        f"for three clinics, expected {right}, and got {bills}",
+    )
+
+
+def _misbilled(mistake: str, X: Array, y: Array, folds: _Folds, miss_cost: int) -> float:
+    from sklearn.preprocessing import StandardScaler
+
+    return _bill(StandardScaler().fit_transform(X), y, folds, miss_cost, mistake)
+
+
+clinic = Exercise(
+    "6-clinic-bill-in-scikit-learn",
+    "The clinic's bill in scikit-learn",
+    [
+        InScikitLearn(
+            "clinic_bill",
+            _test_bill,
+            mistakes=[(partial(_misbilled, message), message) for message in _BILL_MISTAKES],
+        )
+    ],
+    section="the-same-in-scikit-learn",
+    hints=[
+        "Which weight ratio suits known costs? `class_weight` takes a dict from label to weight.",
+        "As in lesson 5, `make_pipeline(StandardScaler(), SVC(...))` standardises in each fold.",
+        "`cross_val_predict` returns a label for each patient. Count the sick who got 0, and the "
+        "healthy who got 1.",
+    ],
+    solution="""
+    The weight ratio is the ratio of the costs, and each patient is judged by a model that was
+    fitted to the other folds.
+
+    ```python
+    def clinic_bill(X, y, folds, miss_cost):
+        from sklearn.model_selection import cross_val_predict
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+        from sklearn.svm import SVC
+
+        svm = SVC(kernel="linear", class_weight={1: miss_cost})
+        said = cross_val_predict(make_pipeline(StandardScaler(), svm), X, y, cv=folds)
+        return miss_cost * np.sum(said[y == 1] == 0) + np.sum(said[y == 0] == 1)
+    ```
+
+    If you go on to tune $C$, judge it by this bill too. A search scores by accuracy unless you
+    tell it otherwise, and accuracy prefers the model that misses the sick.
+    """,
 )
 
 EXERCISES = [
@@ -706,4 +826,5 @@ EXERCISES = [
     idle_weight,
     stubborn,
     second_factory,
+    clinic,
 ]

@@ -21,10 +21,10 @@ def weighted_objective(rng: Random) -> Question:
     return Question(
         "Balanced prices",
         "test-libsvm",
-        r"""An SVM is trained on @rare rare rows and @common common rows, with $C = @C$ and
-        `class_weight="balanced"`. For one line, $\Vert \mathbf{w} \Vert = @length$, the rare rows'
-        slacks sum to @rare_slack, and the common rows' slacks sum to @common_slack. What is the
-        objective $J$ of that line?""",
+        r"""An SVM is trained on @rare rare points and @common common points, with $C = @C$ and
+        `class_weight="balanced"`. For one line, $\Vert \mathbf{w} \Vert = @length$, the rare
+        points' slacks sum to @rare_slack, and the common points' slacks sum to @common_slack. What
+        is the objective $J$ of that line?""",
         r"""The balanced weight of class $j$ is $m / (k \, m_j)$, with $m = @m$ and $k = 2$. Times
         $C$, that gives $C_+ = @C_rare$ and $C_- = @C_common$. So
         $J = @penalty + @C_rare \times @rare_slack + @C_common \times @common_slack = @J$.""",
@@ -57,18 +57,18 @@ def last_multiplier(rng: Random) -> Question:
         "The two classes pull equally",
         "what-changes-in-the-dual",
         r"""An SVM with the hinge loss has been fitted with $C_+ = @C_rare$ and $C_- = @C_common$.
-        Exactly @full_rare rare rows and @full_common common rows have a slack above zero. There are
-        just two other support vectors: a rare row with $\alpha = @free$, and a common row. What is
-        that common row's $\alpha$?""",
-        r"""A row with slack has its multiplier at its own class's ceiling. So the rare multipliers
-        total $@full_rare \times @C_rare + @free = @total$. The common ones have the same total,
-        which leaves $@total - @full_common \times @C_common = @alpha$.""",
+        Exactly @full_rare rare points and @full_common common points have a slack above zero. There
+        are just two other support vectors: a rare point with $\alpha = @free$, and a common point.
+        What is that common point's $\alpha$?""",
+        r"""A point with slack has its multiplier at its own class's ceiling. So the rare
+        multipliers total $@full_rare \times @C_rare + @free = @total$. The common ones have the
+        same total, which leaves $@total - @full_common \times @C_common = @alpha$.""",
         alpha,
         [
-            (alpha - free, "The rare row with no slack counts towards its class's total too."),
-            (total, "That is the whole class's total. The common rows with slack supply most."),
-            (free, "The classes' totals are equal, and not their rows one by one."),
-            (C_common, "A row with no slack need not be at its ceiling."),
+            (alpha - free, "The rare point with no slack counts towards its class's total too."),
+            (total, "That is the whole class's total. The common points with slack supply most."),
+            (free, "The classes' totals are equal, and not their points one by one."),
+            (C_common, "A point with no slack need not be at its ceiling."),
         ],
         locals(),
     )
@@ -87,8 +87,8 @@ def weighted_boundary(rng: Random) -> Question:
     return Question(
         "Where the weights put the boundary",
         "the-threshold-that-class-weights-imply",
-        r"""Two round clouds hold $m_+ = @rare$ rare rows and $m_- = @common$ common rows. The true
-        logit of the rare class is $d \, x_1 + \log(m_+ / m_-)$, with $d = @d$. An SVM has
+        r"""Two round clouds hold $m_+ = @rare$ rare points and $m_- = @common$ common points. The
+        true logit of the rare class is $d \, x_1 + \log(m_+ / m_-)$, with $d = @d$. An SVM has
         $C_+ = @C_rare$ and $C_- = @C_common$. At which $x_1$ does the true probability equal the
         threshold that these prices imply?""",
         r"""The threshold is $t = C_- / (C_- + C_+) = @t$, and its logit is $\log(C_- / C_+) = @z$.
@@ -96,7 +96,7 @@ def weighted_boundary(rng: Random) -> Question:
         x,
         [
             (-prior / d, "That is the boundary with equal prices."),
-            ((-z - prior) / d, "The prices are swapped. Dear rare rows lower the threshold."),
+            ((-z - prior) / d, "The prices are swapped. Dear rare points lower the threshold."),
             ((t - prior) / d, "The threshold is a probability. Take its logit first."),
             (log10(common * C_common / (rare * C_rare)) / d, "The logarithm is natural: use ln."),
         ],
@@ -118,17 +118,17 @@ def highest_flat_price(rng: Random) -> Question:
     return Question(
         "When the SVM gives up",
         "any-number-of-rows",
-        r"""With one feature, the common rows lie at $x = @common$, and the rare rows at
+        r"""With one feature, the common points lie at $x = @common$, and the rare points at
         $x = @rare$. A linear SVM has the hinge loss and $C_- = @C_common$. What is the largest
         $C_+$ at which the flat score $z = -1$, with $w = 0$, is still optimal?""",
-        r"""The rare rows' mean is $@mean$. That is also the mean of the $s = @s$ common rows
-        furthest to the rare side, $@top$. Lifting the rare rows by $u$ on average saves at most
+        r"""The rare points' mean is $@mean$. That is also the mean of the $s = @s$ common points
+        furthest to the rare side, $@top$. Lifting the rare points by $u$ on average saves at most
         $m_+ C_+ u$, and costs at least $s \, C_- u$. So the flat score is optimal up to
         $C_+ = @s \times @C_common / @m_rare = @limit$.""",
         limit,
         [
-            (C_common * m_common / m_rare, "Only the common rows around the rare mean resist."),
-            (C_common * s, "Every rare row saves slack, so divide by their number."),
+            (C_common * m_common / m_rare, "Only the common points around the rare mean resist."),
+            (C_common * s, "Every rare point saves slack, so divide by their number."),
             (s / m_rare, "That is the weight ratio. Multiply it by the common class's price."),
             (C_common * m_rare / s, "The ratio is upside down."),
         ],

@@ -4,8 +4,10 @@ from itertools import product
 
 import numpy as np
 from pytest import approx
+from sklearn.svm import SVC
 
 from harness.moves import Hand, column, falls, played, playgrounds
+from helpers import datasets
 from helpers.sliders import lesson6
 
 
@@ -38,6 +40,7 @@ def test_playground():
     before, after = (np.array(fits[r]["recall"], float) for r in (1, 10))
     assert after[0] < before[0] and after[1] > before[1]
 
+    assert [np.count_nonzero(fits[r]["margins"][0]["slack"][:25]) for r in (1, 10)] == [2, 10]
     assert not any(fits[20]["margins"][0]["slack"][-3:])
     assert fits[20]["numbers"] == fits[1000]["numbers"]
 
@@ -45,3 +48,9 @@ def test_playground():
         crowded = [*points[:-1], [x1, x2, 1]]
         assert "called “common”" in played(opening, crowded)["summary"]
         assert float(played(opening, crowded, weight1=10)["recall"][1]) > 0
+
+
+def test_libsvm_shows_zero_weights_as_scores_near_minus_one():
+    X, y = datasets.thyroid()
+    scores = SVC(kernel="linear").fit(X[:, [1]], y).decision_function(X[:, [1]])
+    assert scores == approx(-np.ones(len(y)), abs=0.01)

@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import confusion_matrix
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from course_tools.exercises.judging.exercise import find
 from helpers import SVM, datasets
@@ -17,6 +20,7 @@ GIVES_UP = "6-when-it-gives-up"
 MANY = "6-more-features-than-rows"
 IDLE = "6-slack-but-no-effect"
 STUBBORN = "6-flat-at-five"
+CLINIC = "6-clinic-bill-in-scikit-learn"
 
 
 def placed(common, rare):
@@ -48,7 +52,35 @@ def best_score_by_search(p, C_minus, C_plus):
     return z[np.argmin(p * C_plus * hinge(z) ** 2 + (1 - p) * C_minus * hinge(-z) ** 2)]
 
 
+def billing(fit, scale=True):
+    """A loop over the folds, where `fit(X, y, miss_cost)` gives a fitted model."""
+
+    def clinic_bill(X, y, folds, miss_cost):
+        total = 0
+        for train, test in folds:
+            Z = StandardScaler(with_std=scale).fit(X[train]).transform(X)
+            said = fit(Z[train], y[train], miss_cost).predict(Z[test])
+            (_, alarms), (misses, _) = confusion_matrix(y[test], said)
+            total += alarms + miss_cost * misses
+        return total
+
+    return {"clinic_bill": clinic_bill}
+
+
+def linear(**settings):
+    return SVC(kernel="linear", **settings)
+
+
+def by_sample_weights(X, y, cost):
+    return linear(tol=1e-6).fit(X, y, sample_weight=np.where(y == 1, cost, 1))
+
+
 WRONG = [
+    (CLINIC, billing(lambda X, y, c: linear().fit(X, y)), "plain SVM"),
+    (CLINIC, billing(lambda X, y, c: linear(class_weight="balanced").fit(X, y)), "the counts"),
+    (CLINIC, billing(lambda X, y, c: linear(class_weight={0: c}).fit(X, y)), "healthy class"),
+    (CLINIC, billing(lambda X, y, c: SVC(class_weight={1: c}).fit(X, y)), "RBF"),
+    (CLINIC, billing(by_sample_weights, scale=False), "Standardise"),
     (PULL, {"pull_limit": lambda m, n, c, d: m * c}, "own bounds. Use"),
     (PULL, {"pull_limit": lambda m, n, c, d: n * d}, "the weaker"),
     (PULL, {"pull_limit": lambda m, n, c, d: max(m * c, n * d)}, "smaller one"),
@@ -68,7 +100,7 @@ WRONG = [
     (COPIES, objective(lambda yz, r: np.repeat(hinge(yz), r).sum()), "copies after all"),
     (COPIES, objective(lambda yz, r: r @ max(0, 1 - yz)), "`np.maximum`"),
     (COPIES, objective(lambda yz, r: r @ np.max(0, 1 - yz)), "`np.maximum`"),
-    (COPIES, objective(lambda yz, r: r @ hinge(yz) / len(r)), "number of rows"),
+    (COPIES, objective(lambda yz, r: r @ hinge(yz) / len(r)), "number of points"),
     (COPIES, objective(lambda yz, r: hinge(yz).sum()), "not used"),
     (COPIES, objective(lambda yz, r: r @ (1 - yz)), "negative"),
     (COPIES, objective(lambda yz, r: hinge(r * yz).sum()), "multiply the score"),
@@ -78,12 +110,12 @@ WRONG = [
     (BUG, prices(lambda C, m, n: (C * (m + n) / 2 / n, C * (m + n) / 2 / m)), "swapped"),
     (BUG, prices(lambda C, m, n: ((m + n) / 2 / m, (m + n) / 2 / n)), "`C` times"),
     (BUG, prices(lambda C, m, n: (C * n / (m + n), C * m / (m + n))), "sum to 1"),
-    (GIVES_UP, {"critical_ratio": 3}, "two rare rows"),
+    (GIVES_UP, {"critical_ratio": 3}, "two rare points"),
     (GIVES_UP, {"critical_ratio": 2.5}, "ratio of the counts"),
     (GIVES_UP, {"critical_ratio": 1}, "well past"),
     (GIVES_UP, {"critical_ratio": 0.667}, "Turn it over"),
     (MANY, {"weights_in_many_features": "a"}, "still overlap"),
-    (MANY, {"help_in_many_features": "a"}, "between two rare rows"),
+    (MANY, {"help_in_many_features": "a"}, "between two rare points"),
     (IDLE, {"idle": on_a_line([-3, -2], [2, 3])}, "Condition 1 of 2"),
     (IDLE, {"idle": on_a_line([-1, 0.5], [-0.5, 1])}, "Condition 2 of 2"),
     (STUBBORN, {"stubborn": on_a_line(range(20), [15])}, "Condition 1 of 3"),
@@ -92,6 +124,8 @@ WRONG = [
 ]
 
 ALSO_RIGHT = [
+    (CLINIC, billing(by_sample_weights)),
+    (CLINIC, billing(lambda X, y, c: linear(class_weight={0: 1, 1: c}).fit(X, y))),
     (IDLE, {"idle": placed([[1, 1], [-3, -3]], [[2.2, 0.5], [0.5, 2.2], [3, 3]])}),
     (STUBBORN, {"stubborn": on_a_line(range(11), [7])}),
     (PULL, {"pull_limit": lambda m, n, c, d: c * np.minimum(m, n * d / c)}),
@@ -160,16 +194,16 @@ def test_the_svm_wakes_at_the_critical_ratio(C):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_with_more_features_than_rows_only_the_threshold_helps(seed):
-    found = solved(6)["repairs"](500, seed)
+    found = solved(6)["remedies"](500, seed)
     moved = found.pop("lower threshold")
     assert max(found.values()) - min(found.values()) < 0.002
-    assert found["no repair"] < 0.53
-    assert moved > found["no repair"] + 0.1
+    assert found["no remedy"] < 0.53
+    assert moved > found["no remedy"] + 0.1
 
 
 def test_with_two_features_the_same_weight_helps():
-    runs = [solved(6)["repairs"](2, seed) for seed in range(10)]
-    assert np.mean([run["weight ratio 20"] - run["no repair"] for run in runs]) > 0.05
+    runs = [solved(6)["remedies"](2, seed) for seed in range(10)]
+    assert np.mean([run["weight ratio 20"] - run["no remedy"] for run in runs]) > 0.05
 
 
 def test_the_idle_weight_leaves_the_fit_as_it_was():
