@@ -1,12 +1,16 @@
 """Lesson 4, two-class softmax: checks, hints and worked solutions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from course_tools.exercises.judging.answers import Function, MultipleChoice, Value
+from course_tools.exercises.judging.answers import Function, InScikitLearn, MultipleChoice, Value
+from course_tools.exercises.judging.compare import numbers
 from course_tools.exercises.judging.exercise import Exercise, OpenTask, question
+from course_tools.exercises.judging.verdict import Wrong
+from helpers import SoftmaxRegression, datasets, splits
 from helpers.arrays import Array
 
 
@@ -519,11 +523,11 @@ pure_noise = Exercise(
         MultipleChoice(
             "noise_training_accuracy",
             options={
-                "a": "That is all that the features can do on new rows. But the fit sees the "
-                "training labels. How many parameters has it, and how many rows must it please?",
-                "b": "The fit has 41 parameters, and only 20 rows to please. Could it give each "
-                "row whatever score it liked?",
-                "c": "With more parameters than rows, random features allow perfect separation.",
+                "a": "That is all that the features can do on new points. But the fit sees the "
+                "training labels. How many parameters has it, and how many points must it please?",
+                "b": "The fit has 41 parameters, and only 20 points to please. Could it give each "
+                "point whatever score it liked?",
+                "c": "With more parameters than points, random features allow perfect separation.",
             },
         ),
         MultipleChoice(
@@ -531,31 +535,31 @@ pure_noise = Exercise(
             options={
                 "a": "Those would be the honest probabilities. But what happens to the size of the "
                 "weights under perfect separation, when the regularisation is this weak?",
-                "b": "The weights are large, so most new rows get large scores. Their signs are a "
-                "matter of luck.",
+                "b": "The weights are large, so most new points get large scores. Their signs are "
+                "a matter of luck.",
                 "c": "The labels have nothing to do with the features. Can any model beat "
-                "guessing on rows that it has not seen?",
+                "guessing on points that it has not seen?",
             },
         ),
     ],
     section="no-best-fit",
     hints=[
-        "Asking for the score +1 on each positive row and -1 on each negative row gives 20 linear "
-        "equations. How many unknowns are there?",
-        "If the training rows are perfectly separated, what limits the size of the weights?",
+        "Asking for the score +1 on each positive point and -1 on each negative point gives 20 "
+        "linear equations. How many unknowns are there?",
+        "If the training points are perfectly separated, what limits the size of the weights?",
     ],
     solution=r"""
-    Choosing a score for each of 20 rows gives 20 linear equations in 41 unknowns. With random
-    features they have a solution, so the training rows are perfectly separated whatever their
+    Choosing a score for each of 20 points gives 20 linear equations in 41 unknowns. With random
+    features they have a solution, so the training points are perfectly separated whatever their
     labels are. The loss then keeps falling as the weights grow, and at $C = 10^6$ the penalty
-    stops them very late. Large weights give large scores to new rows too, although the signs of
+    stops them very late. Large weights give large scores to new points too, although the signs of
     those scores mean nothing.
 
     ```python
     noise_training_accuracy, noise_probabilities = "c", "b"
     ```
 
-    This is overfitting at its plainest. Perfect separation of a few rows by many features is no
+    This is overfitting at its plainest. Perfect separation of a few points by many features is no
     evidence that the features are useful.
     """,
 )
@@ -575,10 +579,10 @@ two_outputs = OpenTask(
     the penalty for them, so softmax at $C = 0.01$ is logistic regression at $C = 0.02$. The gain
     suggests that 0.01 regularises too strongly. It says nothing about the kind of model.
 
-    **The experiment.** I would first fit logistic regression at $C = 0.02$ to the same rows, and
+    **The experiment.** I would first fit logistic regression at $C = 0.02$ to the same data, and
     expect its probabilities to equal softmax's up to rounding error. Then I would tune $C$ for each
-    model by cross-validation on the training rows, over a wide grid that steps by factors of 2, and
-    compare the winners once on the test rows. I expect the same log loss from both, with logistic
+    model by cross-validation on the training set, over a wide grid that steps by factors of 2, and
+    compare the winners once on the test set. I expect the same log loss from both, with logistic
     regression's best $C$ twice softmax's.
 
     **The weight.** The log-odds depend on the difference between the two classes' weights. A
@@ -588,7 +592,7 @@ two_outputs = OpenTask(
     rubric=[
         (1, "Says that the two models can express exactly the same probabilities."),
         (1, "Explains the gain by weaker regularisation: softmax at 0.01 is logistic at 0.02."),
-        (1, "Tunes C for each model, by cross-validation or on rows other than the test rows."),
+        (1, "Tunes C for each model, by cross-validation or on a validation set."),
         (1, "Predicts a tie, with logistic regression's best C twice softmax's."),
         (
             1,
@@ -633,18 +637,18 @@ growing_weights = question(
         },
     ),
     section="no-best-fit",
-    hint="Every row is on its own side. What happens to the loss if you double all the parameters?",
+    hint="Every point is on its own side. What happens to the loss if you double the parameters?",
 )
 
 right_but_unsure = question(
     "4-question-right-but-unsure",
-    "One row, two losses",
+    "One point, two losses",
     MultipleChoice(
         "losses_of_the_row",
         right="b",
         options={
-            "a": "A negative score is right for a negative row. Look at the product: $yz = 0.4$.",
-            "b": r"$yz = 0.4$, so the row is right, with a hinge loss of 0.6 and a log loss of "
+            "a": "A negative score is right for a negative point. Look at the product: $yz = 0.4$.",
+            "b": r"$yz = 0.4$, so the point is right, with a hinge loss of 0.6 and a log loss of "
             r"$\log(1 + e^{-0.4}) = 0.51$.",
             "c": "The hinge asks for more than the right sign. It is zero only from $yz = 1$ on.",
             "d": "Neither loss counts mistakes. The log loss is above zero for every score.",
@@ -652,6 +656,118 @@ right_but_unsure = question(
     ),
     section="from-the-log-loss-to-the-hinge-loss",
     hint="Work out $yz$, and put it into each of the two losses.",
+)
+
+
+def _reports() -> Iterator[tuple[Array, Array, float, str]]:
+    for species, C, reference in [
+        (["Adelie", "Chinstrap", "Gentoo"], 0.1, "Gentoo"),
+        (["Adelie", "Chinstrap", "Gentoo"], 0.02, "Chinstrap"),
+        (["Adelie", "Chinstrap"], 0.02, "Adelie"),
+        (["Chinstrap", "Gentoo"], 0.05, "Gentoo"),
+    ]:
+        X, y = datasets.penguins(species=species)
+        yield splits.standardise(X), y, C, reference
+
+
+def _against(X: Array, y: Array, C: float, reference: str, slip: str = "") -> Array:
+    """Softmax's weights against the reference class, or what they become after one slip."""
+    classes = np.unique(y).tolist()
+    two = len(classes) == 2
+    if (slip == "same C" and two) or (slip == "always 2C" and not two):
+        C = C / 2 if two else 2 * C
+    if slip == "half C" and two:
+        C = C / 4
+    weights = SoftmaxRegression(C).fit(X, y).coef_
+    if slip == "as fitted":
+        return weights
+    if slip == "one row" and two:
+        return weights[1:] - weights[0]
+    pinned = weights - weights[0 if slip == "first class" else classes.index(reference)]
+    return -pinned if slip == "reversed" else pinned
+
+
+_SLIPS = {
+    "as fitted": "These are the weights as fitted. Subtract the reference class's row from each.",
+    "first class": "You made the first class the reference. Find `reference` in `classes_`.",
+    "reversed": "The signs are reversed. Subtract the reference's row from each class's row.",
+    "always 2C": "With three classes scikit-learn fits softmax itself, so `C` needs no change.",
+    "same C": "With two classes scikit-learn fits logistic regression, which pays twice the "
+    "penalty that softmax does. Which `C` makes up for that?",
+    "half C": "Your factor of 2 is on the wrong side. Logistic regression needs the larger `C`.",
+    "one row": "With two classes `coef_` has one row: the second class against the first. Put a "
+    "row of zeros above it, for the first class.",
+}
+
+
+def _close(got: Array, expected: Array) -> bool:
+    """Loose enough for scikit-learn's default tolerance."""
+    return got.shape == expected.shape and np.allclose(got, expected, atol=0.02)
+
+
+def _test_weights_against(function: Callable[..., Any], rng: Generator) -> None:
+    for report in _reports():
+        got, expected = numbers(function(*report)), _against(*report)
+        if _close(got, expected):
+            continue
+        detail = f"C: {report[2]}\nreference: {report[3]}\nreturned:\n{got.round(2)}"
+        detail += f"\nexpected:\n{expected.round(2)}"
+        for slip, message in _SLIPS.items():
+            if _close(got, _against(*report, slip)):
+                raise Wrong(message, detail)
+        raise Wrong(
+            "These are not softmax's weights against the reference class. Return a row for each "
+            "class, with no intercepts. With two classes, `coef_` is the second against the first.",
+            detail,
+        )
+
+
+def _slipping(slip: str) -> Callable[..., Array]:
+    def weights_against(X: Array, y: Array, C: float, reference: str) -> Array:
+        from sklearn.utils import check_array
+
+        return _against(check_array(X), y, C, reference, slip)
+
+    return weights_against
+
+
+in_scikit_learn = Exercise(
+    "4-reproduce-in-scikit-learn",
+    "Reproduce a report in scikit-learn",
+    [
+        InScikitLearn(
+            "weights_against",
+            _test_weights_against,
+            mistakes=[(_slipping(slip), message) for slip, message in _SLIPS.items()],
+        )
+    ],
+    section="the-same-in-scikit-learn",
+    hints=[
+        "Start with three classes. `coef_` then has a row for each entry of `classes_`, and "
+        "`list(model.classes_).index(reference)` says which row to subtract.",
+        "With two classes scikit-learn fits one vector. At which `C` does that match softmax?",
+        "That one vector is the second class against the first, whose own row is then all zeros. "
+        "Stack the two rows, and go on as for three classes.",
+    ],
+    solution="""
+    With two classes, double `C` and supply the row that scikit-learn has pinned at zero.
+
+    ```python
+    def weights_against(X, y, C, reference):
+        from sklearn.linear_model import LogisticRegression
+
+        if len(np.unique(y)) == 2:
+            model = LogisticRegression(C=2 * C).fit(X, y)
+            weights = np.vstack([np.zeros(X.shape[1]), model.coef_])
+        else:
+            model = LogisticRegression(C=C).fit(X, y)
+            weights = model.coef_
+        return weights - weights[list(model.classes_).index(reference)]
+    ```
+
+    Each entry says how much one more sd of a feature adds to the log-odds of a class against the
+    reference. Such numbers can be compared between reports, which softmax's raw weights cannot.
+    """,
 )
 
 EXERCISES = [
@@ -667,4 +783,5 @@ EXERCISES = [
     negative_weight,
     growing_weights,
     right_but_unsure,
+    in_scikit_learn,
 ]

@@ -15,9 +15,9 @@ def third_class(rng: Random) -> Question:
     return Question(
         "Against a reference class",
         "choosing-a-reference-class",
-        r"""A softmax model has three classes, with class 1 as the reference. For one row, the
+        r"""A softmax model has three classes, with class 1 as the reference. For one bird, the
         log-odds against class 1 are $@second$ for class 2 and $@third$ for class 3. What is the
-        row's probability of class 3?""",
+        bird's probability of class 3?""",
         r"""The reference class has the score 0, and $e^0 = 1$. So
         $p_3 = @odds3 / (1 + @odds2 + @odds3) = @p$.""",
         p,
@@ -101,9 +101,9 @@ def matching_c(rng: Random) -> Question:
     return Question(
         "The same model under another name",
         "where-the-factor-of-2-comes-from",
-        r"""A two-class softmax model is fitted to $m = @m$ rows by minimising
+        r"""A two-class softmax model is fitted to $m = @m$ points by minimising
         $\frac{1}{m} \sum_i \ell_i + \frac{\lambda}{2} \sum_j \Vert \boldsymbol{\theta}_j \Vert^2$,
-        with $\lambda = @strength$. Logistic regression is fitted to the same rows by minimising
+        with $\lambda = @strength$. Logistic regression is fitted to the same points by minimising
         $\frac{1}{2} \Vert \mathbf{w} \Vert^2 + C \sum_i \ell_i$. Which $C$ gives the same
         probabilities?""",
         r"""Dividing the first objective by $\lambda$ shows that it is softmax at

@@ -2,10 +2,13 @@
 
 from itertools import product
 
+import nbformat
 import numpy as np
 from pytest import approx
 
+from course_tools.locations import ROOT
 from harness.moves import Hand, column
+from helpers import LogisticRegression, SoftmaxRegression, datasets, splits
 from helpers.sliders import lesson4
 
 
@@ -48,3 +51,25 @@ def test_two_fits():
     assert gap(hand.move(other="C / 2")) > gap(start)
     hand.move(other="2C")
     assert max(map(gap, hand.sweep("C"))) < 1e-6
+
+
+def test_the_second_team_reproduces_the_first_by_halving_its_c():
+    blood, sick = datasets.thyroid()
+    patients = splits.standardise(blood)
+    first = LogisticRegression(C=0.01).fit(patients, sick)
+    second = SoftmaxRegression(C=0.005).fit(patients, sick)
+    assert second.coef_[1] - second.coef_[0] == approx(first.coef_[0])
+    assert second.predict_proba(patients) == approx(first.predict_proba(patients))
+
+
+def test_the_copied_columns_can_be_tried_with_the_lessons_own_names():
+    """Exercise 7 sends the student to the end of the lesson."""
+    cells = nbformat.read(ROOT / "notebooks/04_two_class_softmax.ipynb", 4).cells
+    names = {}
+    for cell in cells:
+        if cell.id in ["set-up-again", "weight-length"]:
+            exec(cell.source, names)
+    pair, labels = names["pair"], names["pair_species"]
+    wide = np.tile(pair, 3)
+    on_copies = LogisticRegression(C=1).fit(wide, labels).predict_proba(wide)
+    assert on_copies == approx(LogisticRegression(C=3).fit(pair, labels).predict_proba(pair))

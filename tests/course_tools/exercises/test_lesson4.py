@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn import linear_model
 
 from helpers import LogisticRegression, SoftmaxRegression, datasets
 from helpers.sliders.lesson4 import ShiftWeights
@@ -14,6 +15,7 @@ SHIFT = "4-slide-the-shift"
 PROOF = "4-mend-the-proof"
 FLAT = "4-count-flat-directions"
 COPIES = "4-copy-the-columns"
+REPORT = "4-reproduce-in-scikit-learn"
 
 
 def softmax(z):
@@ -24,6 +26,17 @@ def softmax(z):
 def pins_then_centres(w, b):
     pinned = np.array([np.zeros(len(w) + 1), [*w, b]])
     return pinned - pinned.mean(axis=0)
+
+
+def report(for_two=2, for_more=1, pin=lambda weights, row: weights - weights[row], **settings):
+    def weights_against(X, y, C, reference):
+        two = len(set(y)) == 2
+        factor = for_two if two else for_more
+        coef = linear_model.LogisticRegression(C=factor * C, **settings).fit(X, y).coef_
+        weights = np.vstack([-coef / 2, coef / 2]) if two else coef
+        return pin(weights, sorted(set(y)).index(reference))
+
+    return {"weights_against": weights_against}
 
 
 WRONG = [
@@ -74,6 +87,13 @@ WRONG = [
     (COPIES, {"C_for_copies": 9}, "three of them"),
     (COPIES, {"C_for_copies": 0.333}, "falls to a third"),
     (COPIES, {"C_for_softmax_copies": 5}, "factors multiply"),
+    (REPORT, report(for_two=1), "twice the penalty"),
+    (REPORT, report(for_two=0.5), "wrong side"),
+    (REPORT, report(for_more=2), "needs no change"),
+    (REPORT, report(pin=lambda weights, row: weights), "as fitted"),
+    (REPORT, report(pin=lambda weights, row: weights - weights[0]), "first class the reference"),
+    (REPORT, report(pin=lambda weights, row: weights[row] - weights), "signs are reversed"),
+    (REPORT, report(fit_intercept=False), "not softmax's weights"),
 ]
 
 ALSO_RIGHT = [
@@ -84,6 +104,9 @@ ALSO_RIGHT = [
     (CONVERT, {"to_softmax": pins_then_centres}),
     (SHIFT, {"penalty_rise": 21.725 - 14.225}),
     (PROOF, {"shifted_powers": lambda T, p, x: [np.exp((row - p) @ x) for row in T]}),
+    (REPORT, report()),
+    (REPORT, report(solver="newton-cg", tol=1e-10)),
+    (REPORT, report(pin=lambda weights, row: (weights - weights[row]).round(2).tolist())),
 ]
 
 
