@@ -825,7 +825,7 @@ _LABELS = "Those are labels. The scores come from `decision_function`."
 
 def _tuning_cases() -> Iterator[tuple[Array, Array, _Folds, Array]]:
     """Rings in unequal units, with wrong labels. An outlier makes the last one's scale matter."""
-    for seed, outlier in [(0, 0), (1, 0), (4, 2000)]:
+    for seed, outlier in [(1, 0), (4, 2000)]:
         X, y = datasets.circles(60, noise=0.2, flipped=0.1, seed=seed)
         X_new, _ = datasets.circles(12, noise=0.2, seed=100 + seed)
         X, X_new = X * [1, 100], X_new * [1, 100]

@@ -108,7 +108,7 @@ class PriceOfSlack(Panel):
         slipped = birds.y != birds.y_true
         plots.points(self.records, birds.X[slipped], _species(y[slipped]), ms=6)
         plots.margins(self.records, svm)
-        plots.line(self.others, svm.coef_, svm.intercept_)
+        plots.line(self.others, svm.coef_, svm.intercept_[0])
         draw_misnamed(self.others, birds, svm)
         return {
             "this fit": {
