@@ -37,14 +37,21 @@ def defined_by(ids):
 @pytest.mark.parametrize("seed", range(1, 4))
 def test_on_other_folds_the_middling_risks_are_too_low_until_isotonic_regression(seed):
     lesson = defined_by(FIRST)
-    risks = lesson["calibrated_risks"](LogisticRegression(), seed)
+    X, y = datasets.thyroid()
+    folds = list(splits.folds(y, 5, seed))
+    parts = [
+        lesson["calibrate"](LogisticRegression(), X[train], y[train], X[test], seed)
+        for train, test in folds
+    ]
+    sick = np.concatenate([y[test] for _, test in folds])
 
-    def actual_over_expected(risk):
+    def actual_over_expected(method):
+        risk = np.concatenate([part[method] for part in parts])
         middling = (risk >= 0.05) & (risk < 0.5)
-        return lesson["sick"][middling].sum() / risk[middling].sum()
+        return sick[middling].sum() / risk[middling].sum()
 
-    assert actual_over_expected(risks["as fitted"]) > 2
-    assert actual_over_expected(risks["isotonic"]) == approx(1, abs=0.2)
+    assert actual_over_expected("as fitted") > 2
+    assert actual_over_expected("isotonic") == approx(1, abs=0.2)
 
 
 def test_a_few_patients_have_a_tsh_in_the_hundreds():
