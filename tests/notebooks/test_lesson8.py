@@ -82,6 +82,16 @@ def test_the_adjustment_keeps_the_tail_up_only_at_first():
     assert tail[2] > tail[0] - 0.05 and falls(tail[2:]) and tail[4] < tail[0] - 0.2
 
 
+def test_class_weights_or_a_larger_c_lengthen_the_weight_vector_of_z(lesson):
+    def length(model):
+        weights = model.decision_function(np.eye(16)) - model.decision_function(np.zeros((1, 16)))
+        return np.linalg.norm(weights[:, 25])
+
+    plain = length(lesson["models"][0])
+    for model in [SoftmaxRegression(C=1, class_weight="balanced"), SoftmaxRegression(C=10)]:
+        assert length(model.fit(*lesson["TRAIN"][0])) > 2 * plain
+
+
 def test_a_fee_of_a_fifth():
     english, tail = Hand(AskOrAnswer).move(fee=0.2).values()
     assert (english["asked"], tail["asked"]) == approx((0.5, 0.8), abs=0.05)

@@ -9,6 +9,7 @@ from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_sc
 from sklearn.neighbors import KNeighborsClassifier
 
 from helpers import SoftmaxRegression, datasets, gradient_check, metrics, splits
+from tests.course_tools.exercises.judging.test_derivatives import ESTIMATES
 from tests.course_tools.exercises.masters import read, solved, untouched
 
 AVERAGES = "8-three-averages"
@@ -96,8 +97,8 @@ def five_points(z, y, gamma, h):
     return (4 * central_difference(z, y, gamma, h) - central_difference(z, y, gamma, 2 * h)) / 3
 
 
-def complex_step(z, y, gamma):
-    return [focal_loss(z + 1e-20j * step, y, gamma).imag / 1e-20 for step in np.eye(len(z))]
+def estimated(estimate, z, y, gamma):
+    return estimate(partial(focal_loss, y=y, gamma=gamma), z)
 
 
 def macro_recall(y, said):
@@ -162,7 +163,10 @@ WRONG = [
         for estimate in [central_difference, five_points]
         for h in [1e-2, 3e-3, 1e-3, 2**-10, 3e-4, 1e-4, 1e-5, 1e-6]
     ],
-    (FOCAL, {"focal_slopes": complex_step}, "complex step"),
+    *[
+        (FOCAL, {"focal_slopes": partial(estimated, estimate)}, "numerical derivative")
+        for estimate in ESTIMATES.values()
+    ],
     (VALIDATE, {"ba_by_tau": partial(on_logits, score=accuracy_score)}, "plain accuracies"),
     (VALIDATE, {"ba_by_tau": partial(on_logits, sign=1)}, "multiplied"),
     (VALIDATE, {"ba_by_tau": partial(on_logits, neighbours=5)}, "the default"),
