@@ -73,7 +73,7 @@ def test_the_hint_finds_the_ratio_of_the_planted_gradient_to_the_measured_one(le
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_softmax_lets_fewer_mistakes_slip_on_other_folds_too(seed, monkeypatch):
+def test_softmax_does_better_on_two_other_splits_into_folds(seed, monkeypatch):
     monkeypatch.setattr(splits, "folds", partial(splits.folds, seed=seed))
     names = run_cells("set-up-again", "tune", "cross-validate")
 
@@ -82,12 +82,17 @@ def test_softmax_lets_fewer_mistakes_slip_on_other_folds_too(seed, monkeypatch):
         wrong = P.argmax(axis=1) != names["digit"]
         return wrong[P.max(axis=1).argsort()[handed:]].sum()
 
-    assert all(slipping("softmax", n) < slipping("one-vs-rest", n) for n in (50, 100, 200))
+    def cross_entropy(name):
+        return -np.log(names["held_out"][name][np.eye(10, dtype=bool)[names["digit"]]]).mean()
+
+    assert cross_entropy("softmax") < 0.85 * cross_entropy("one-vs-rest")
+    assert all(slipping("softmax", n) < slipping("one-vs-rest", n) for n in (0, 50, 100, 200))
     assert slipping("softmax", 180) < slipping("softmax", 0) / 3
 
 
 def test_step_size():
     hand = Hand(lesson3.StepSize)
+    assert hand.move(h=1)["verdict"] == "fails"
     errors = np.array(column(hand.sweep("h", 1, 1e-5), "relative error"), float)
     *gains, last = errors[:-1] / errors[1:]
     assert gains == approx([100] * 4, rel=0.5) and 1 < last < 70
