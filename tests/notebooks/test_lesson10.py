@@ -83,3 +83,12 @@ def test_from_zero_the_network_learns_only_the_letters_shares(lesson):
     assert not any(part.any() for part in others)
     shares = np.bincount(lesson["y"]) / len(lesson["y"])
     assert np.exp(lesson["log_softmax"](b)) == approx(shares, abs=0.03)
+
+
+def test_the_sets_cover_about_as_much_as_their_probabilities_add_up_to(lesson):
+    """So the coverage is above top-p because the last letter kept overshoots it."""
+    exec(CELLS["borrow"], lesson)
+    exec(CELLS["top-p"], lesson)
+    totals = np.sum(np.exp(lesson["log_softmax"](lesson["Z_test"])) * lesson["sets"], axis=1)
+    assert totals.min() >= 0.9
+    assert lesson["covered"].mean() == approx(totals.mean(), abs=0.01)
