@@ -717,7 +717,11 @@ _ON_TRAINING = (
 )
 _CURVED = 'That is the bill of the RBF kernel, which is the default. Ask for `kernel="linear"`.'
 _SWAPPED = "The model is right, but the bill is not: `miss_cost` is the cost of each *miss*."
-_BILL_MISTAKES = (_UNWEIGHTED, _BY_COUNTS, _INVERTED, _ON_TRAINING, _CURVED, _SWAPPED)
+_LEAKED = (
+    "You standardised all the patients before splitting them, so the held-out fold helped to set "
+    "the scale. Put the scaler in a pipeline with the `SVC`."
+)
+_BILL_MISTAKES = (_UNWEIGHTED, _BY_COUNTS, _INVERTED, _ON_TRAINING, _CURVED, _SWAPPED, _LEAKED)
 
 
 def _clinics() -> Iterator[tuple[Array, Array, _Folds, int]]:
@@ -725,6 +729,11 @@ def _clinics() -> Iterator[tuple[Array, Array, _Folds, int]]:
     for healthy, sick, miss_cost, seed in [(120, 15, 4, 0), (90, 24, 10, 1), (150, 18, 5, 2)]:
         X, y = datasets.blobs([healthy, sick], [(0, 0), (1.2, 1.2)], seed=seed)
         yield X * [1, 0.01], y, splits.folds(y, 3), miss_cost
+
+    # One wild value makes it matter which patients set the scale.
+    X, y = datasets.blobs([120, 20], [(0, 0), (1.2, 1.2)], seed=5)
+    X[0, 0] = -300
+    yield X * [1, 0.01], y, splits.folds(y, 3), 6
 
 
 def _bill(X: Array, y: Array, folds: _Folds, miss_cost: int, mistake: str = "") -> float:
@@ -743,7 +752,7 @@ def _bill(X: Array, y: Array, folds: _Folds, miss_cost: int, mistake: str = "") 
         folds = [(np.arange(len(y)), np.arange(len(y)))]
     flagged = np.zeros(len(y), dtype=bool)
     for train, test in folds:
-        scaled = splits.standardise(X[train], X)
+        scaled = splits.standardise(X if mistake == _LEAKED else X[train], X)
         flagged[test] = model.fit(scaled[train], y[train]).predict(scaled[test]) == 1
     misses, alarms = np.sum(~flagged[y == 1]), np.sum(flagged[y == 0])
     if mistake == _SWAPPED:
@@ -763,7 +772,7 @@ def _test_bill(clinic_bill: Callable[..., Any], rng: Generator) -> None:
     raise Wrong(
         "That is not the bill. Standardise inside each fold, leave $C$ at 1, use the given folds, "
         "and add up the costs of all the patients.",
-        f"for three clinics, expected {right}, and got {bills}",
+        f"for four clinics, expected {right}, and got {bills}",
     )
 
 

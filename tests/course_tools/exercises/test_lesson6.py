@@ -52,13 +52,13 @@ def best_score_by_search(p, C_minus, C_plus):
     return z[np.argmin(p * C_plus * hinge(z) ** 2 + (1 - p) * C_minus * hinge(-z) ** 2)]
 
 
-def billing(fit, scale=True):
+def billing(fit, scale=True, leak=False):
     """A loop over the folds, where `fit(X, y, miss_cost)` gives a fitted model."""
 
     def clinic_bill(X, y, folds, miss_cost):
         total = 0
         for train, test in folds:
-            Z = StandardScaler(with_std=scale).fit(X[train]).transform(X)
+            Z = StandardScaler(with_std=scale).fit(X if leak else X[train]).transform(X)
             said = fit(Z[train], y[train], miss_cost).predict(Z[test])
             (_, alarms), (misses, _) = confusion_matrix(y[test], said)
             total += alarms + miss_cost * misses
@@ -81,6 +81,7 @@ WRONG = [
     (CLINIC, billing(lambda X, y, c: linear(class_weight={0: c}).fit(X, y)), "healthy class"),
     (CLINIC, billing(lambda X, y, c: SVC(class_weight={1: c}).fit(X, y)), "RBF"),
     (CLINIC, billing(by_sample_weights, scale=False), "Standardise"),
+    (CLINIC, billing(by_sample_weights, leak=True), "before splitting"),
     (PULL, {"pull_limit": lambda m, n, c, d: m * c}, "own bounds. Use"),
     (PULL, {"pull_limit": lambda m, n, c, d: n * d}, "the weaker"),
     (PULL, {"pull_limit": lambda m, n, c, d: max(m * c, n * d)}, "smaller one"),
