@@ -623,7 +623,7 @@ one_vs_one = question(
             "equal classes stay balanced.",
         },
     ),
-    section="ten-classes-handwritten-digits",
+    section="a-class-in-the-middle",
     hint="Count the ways to choose two digits from ten. Which images can the model for a pair use?",
 )
 

@@ -27,6 +27,7 @@ def test_middle_class():
 
     rare_recall, rare_curve, rare_crossing = look(middle=30)
     assert rare_curve.max() < min(curve.min(), rare_crossing) and rare_recall < 0.005
+    assert rare_crossing > crossing
     assert look(C=100)[0] < 0.05
 
     gentle_recall, _, gentle_crossing = look(middle=300, C=0.001)
