@@ -73,3 +73,22 @@ def test_the_copied_columns_can_be_tried_with_the_lessons_own_names():
     wide = np.tile(pair, 3)
     on_copies = LogisticRegression(C=1).fit(wide, labels).predict_proba(wide)
     assert on_copies == approx(LogisticRegression(C=3).fit(pair, labels).predict_proba(pair))
+
+
+def test_the_closing_advice_finds_most_of_the_sick():
+    """A better C, then lesson 2's threshold, then its logarithm of TSH: each lowers the cost."""
+    blood, sick = datasets.thyroid()
+    with_log = np.column_stack([np.log1p(blood[:, 0]), blood[:, 1]])
+
+    def mistakes(X, C, threshold):
+        flagged = np.empty(len(sick), dtype=bool)
+        for train, test in splits.folds(sick):
+            model = LogisticRegression(C).fit(splits.standardise(X[train]), sick[train])
+            p = model.predict_proba(splits.standardise(X[train], X[test]))[:, 1]
+            flagged[test] = p > threshold
+        return np.sum(~flagged[sick == 1]), np.sum(flagged[sick == 0])
+
+    steps = [(blood, 0.01, 0.5), (blood, 0.16, 0.5), (blood, 0.16, 0.05), (with_log, 0.16, 0.05)]
+    missed, false_alarms = np.transpose([mistakes(*step) for step in steps])
+    assert all(np.diff(19 * missed + false_alarms) < 0)
+    assert missed[0] > 0.5 * sick.sum() and missed[-1] < 0.1 * sick.sum()
