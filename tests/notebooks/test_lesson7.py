@@ -58,21 +58,27 @@ def suggested(start):
     return code
 
 
-def leak_with(visits, variation):
-    """How far ordinary folds put the tree above grouped ones, with the lesson's cells edited."""
+def leak_with(old, new):
+    """The simulated file's scores, by model and way of scoring, after an edit to its cell."""
     variables = {}
-    edited = cell("visits").source.replace("= 3, 0.02", f"= {visits}, {variation}")
+    assert old in cell("visits").source
+    edited = cell("visits").source.replace(old, new)
     for id in ("imports", "prepare", "score", "three-scores"):
         exec(cell(id).source, variables)
     exec("\n".join([edited, cell("draw-leak").source, cell("check-leak").source]), variables)
-    ordinary, grouped, _ = variables["leak"][1, 1]
-    return ordinary - grouped
+    return variables["leak"][1]
 
 
 @pytest.mark.slow
-def test_the_leak_shrinks_as_visits_differ_and_goes_with_one_visit():
-    assert leak_with(3, 0.5) < leak_with(3, 0.02) / 3
-    assert leak_with(1, 0.02) == 0
+def test_visits_that_differ_more_still_flatter_the_tree_but_do_not_put_it_first():
+    logistic, (ordinary, grouped, fresh) = leak_with("VARIATION = 0.02", "VARIATION = 0.2")
+    assert max(grouped, fresh) + 0.05 < ordinary < logistic[0]
+
+
+@pytest.mark.slow
+def test_the_leak_goes_with_one_visit():
+    ordinary, grouped, _ = leak_with("VISITS = 3", "VISITS = 1").T
+    assert np.array_equal(ordinary, grouped)
 
 
 def test_the_moves_on_the_cost_panel():

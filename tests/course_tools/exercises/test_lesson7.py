@@ -10,6 +10,7 @@ from sklearn.model_selection import GroupKFold, LeaveOneGroupOut, cross_val_pred
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from course_tools.classroom.setting.pick import cut
 from course_tools.exercises.judging.exercise import OpenTask, exercises_of, find
 from harness.own_table import printed_by
 from helpers import datasets
@@ -60,6 +61,13 @@ def test_the_brief_shows_the_rubric_that_is_marked(task):
     [brief] = [c.source for c in read("exercises", 7).cells if f". {task.title}\n" in c.source]
     rows = re.findall(r"^\| (\d) \| (.*) \|$", brief, re.MULTILINE)
     assert [(int(points), text) for points, text in rows] == list(task.rubric)
+
+
+@pytest.mark.parametrize("id", [HOSPITAL, "7-the-contest"])
+def test_a_picked_task_brings_the_brief_only_if_it_is_part_of_the_report(id):
+    text = "\n".join(cell.source for cell in cut("x", [id], {7: read("solutions", 7)}).cells)
+    for words in ("**The brief", "**The table", "**Hand in"):
+        assert (words in text) == (id != HOSPITAL)
 
 
 def test_the_model_answer_quotes_what_the_lesson_and_the_hint_print():
