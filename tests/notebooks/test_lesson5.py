@@ -4,7 +4,7 @@ import numpy as np
 from pytest import approx
 
 from harness.moves import Hand, column, falls, played, playgrounds, rises
-from helpers import SVM
+from helpers import SVM, splits
 from helpers.sliders import lesson5
 
 
@@ -103,3 +103,34 @@ def test_support_vector_playground():
     alpha, slack = ([margin[name][-1] for margin in path] for name in ("alpha", "slack"))
     assert alpha[0] == 0 and rises(alpha) and alpha[-1] == 1
     assert slack[:3] == [0, 0, 0] and slack[-1] > 0
+
+
+def test_the_one_mistake_of_the_nested_folds_is_the_slip():
+    birds = lesson5.survey(0)
+
+    def missed(C, train, held):
+        fit = SVM(C).fit(birds.X[train], birds.y[train])
+        return list(held[fit.predict(birds.X[held]) != birds.y[held]])
+
+    mistakes = []
+    for train, test in splits.folds(birds.y, 5):
+        inner = list(splits.folds(birds.y[train], 5))
+        counts = {
+            C: sum(len(missed(C, train[fitted], train[held])) for fitted, held in inner)
+            for C in (0.01, 0.1, 1, 10, 100)
+        }
+        mistakes += missed(min(counts, key=counts.get), train, test)
+    assert mistakes == list(np.flatnonzero(birds.y != birds.y_true))
+
+
+def test_a_capped_outlier_turns_the_line_further_from_further_away():
+    birds = lesson5.survey(0)
+    adelie = np.argmin(birds.y_true)
+    angles = []
+    for error in (8, 16):
+        X = birds.X.copy()
+        X[adelie, 1] += error
+        fit = SVM(0.2).fit(X, birds.y_true)
+        assert fit.alpha_[adelie] == approx(0.2)
+        angles.append(np.degrees(np.arctan2(*fit.coef_[0, ::-1])))
+    assert angles[1] > angles[0] + 10
