@@ -27,7 +27,7 @@ def test_real_data_has_its_published_shape():
 def test_the_thyroid_patients_are_the_distinct_records_that_have_the_tests(tests):
     records = pd.read_csv(datasets.path("thyroid.csv")).drop_duplicates().dropna(subset=tests)
     X, y = datasets.thyroid(tests)
-    assert X == pytest.approx(records[tests].to_numpy())
+    assert np.allclose(X, records[tests])
     assert np.array_equal(y, records.diagnosis == "hypothyroid")
 
 
