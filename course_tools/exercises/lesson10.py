@@ -50,7 +50,7 @@ bits = Exercise(
 
     ```python
     mean_bits = (1 + 2 + 2 + 7) / 4
-    perplexity = 2**mean_bits
+    perplexity = 2**3
     ```
 
     The one surprise costs more than the other three letters together.
@@ -176,7 +176,7 @@ another_activation = Exercise(
     ],
     solution=r"""
     The top of the fraction has the bottom as its derivative, and the bottom has the top. So the
-    quotient rule gives $(\text{bottom}^2 - \text{top}^2) / \text{bottom}^2 = 1 - a^2$.
+    quotient rule gives $(\text{bottom}^2 - \text{top}^2) / \text{bottom}^2$, which is $1 - a^2$.
 
     ```python
     def tanh_gradient(W, Theta, X, Y):

@@ -35,7 +35,7 @@ def search(built, browser):
     ("query", "on_server", "lesson", "section", "word"),
     [
         ("Regularization", True, "01", "keeping-the-weights-small", "regularisation"),
-        ("nearest neighbor", False, "02", "data-leakage", "neighbour"),
+        ("nearest neighbor", False, "02", "resampling", "neighbour"),
     ],
 )
 def test_a_term_opens_at_the_section_that_teaches_it(
@@ -92,10 +92,10 @@ def test_the_progress_table_has_whole_titles_on_a_page_reached_by_search(search)
 
 def test_any_other_word_opens_in_view_and_so_does_the_next_result(search):
     page, results = search
-    links = results("Nocedal")
+    links = results("Klautau")
     for n in (0, 1):
         links.nth(n).click()
-        page.wait_for_function(IN_VIEW, arg="nocedal", timeout=30_000)
+        page.wait_for_function(IN_VIEW, arg="klautau", timeout=30_000)
         page.go_back()
         page.get_by_text("Search finished").wait_for()
 

@@ -84,7 +84,7 @@ def test_a_check_judges_what_is_on_the_screen_and_a_typo_stops_nothing(applicati
     lite.insert(page, function + 1, "macro_f1('a cell of my own')")
     lite.insert(page, function + 1, 'hint("8-macro")')
     run_all(page)
-    expect(shown("progress(8)")).to_contain_text("1 of 9 right")
+    expect(shown("progress(8)")).to_contain_text("1 of 10 right")
     expect(shown('hint("8-macro")')).to_contain_text('Did you mean "8-macro-f1"?')
     expect(shown('check("8-precision-in-use")')).to_contain_text("precisions_in_use failed")
     expect(checked()).to_contain_text("micro_f1 = 0.85")
