@@ -108,6 +108,8 @@ class PriceOfSlack(Panel):
         slipped = birds.y != birds.y_true
         plots.points(self.records, birds.X[slipped], _species(y[slipped]), ms=6)
         plots.margins(self.records, svm)
+        if svm.slack_.max() < 1e-6:  # The fit is then the same over a whole range of C.
+            plots.note(self.records, f"C = {self.controls['C'].text(C)}: no slack")
         plots.line(self.others, svm.coef_, svm.intercept_[0])
         draw_misnamed(self.others, birds, svm)
         return {

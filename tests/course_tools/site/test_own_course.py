@@ -26,11 +26,13 @@ def test_the_wheel_builds_a_site_and_no_stray_file_gets_in(tmp_path, npm):
     installed, site = tmp_path / "paquets é", tmp_path / "mon site é"
     with ZipFile(next(dist.glob("*.whl"))) as wheel:
         wheel.extractall(installed, [name for name in wheel.namelist() if ".ipynb" not in name])
+    (deck := installed / "course_tools/course/slides/01_one_vs_rest.md").unlink()
+    deck.with_name("08_my leçon.md").write_text("# Mine\n\n---\n\n![](cell:points)", "utf-8")
     (notebooks := installed / "course_tools/course/notebooks").mkdir(exist_ok=True)
     mine = lesson(panel_cell(PANEL))
     still = Playground([[0, 0], [1, 1]], [0, 1], alt="Two points.")._repr_mimebundle_()
     stored = new_output("display_data", still[0], metadata=still[1])
-    mine.cells.append(new_code_cell("Playground(X, y)", outputs=[stored]))
+    mine.cells.append(new_code_cell("Playground(X, y)", id="points", outputs=[stored]))
     nbformat.write(mine, notebooks / "08_my leçon.ipynb")
     nbformat.write(lesson(), notebooks / "01_one_vs_rest.ipynb")  # the strays have copies of it
     strays.litter_package(installed)
@@ -42,6 +44,7 @@ def test_the_wheel_builds_a_site_and_no_stray_file_gets_in(tmp_path, npm):
 
     pages = {page.name for page in site.glob("notebooks/*")}
     assert pages == {"01_one_vs_rest.html", "08_my leçon.html"}
+    assert {page.stem for page in site.glob("slides/*.html")} == {"index", "08_my leçon"}
     for name in ("README.html", "docs/site.html", "data/README.html", "lite/files/data/glass.csv"):
         assert (site / name).stat().st_size > 1000
     with ZipFile(site / archive.NAME) as download:

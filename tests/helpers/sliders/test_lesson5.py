@@ -58,6 +58,7 @@ def test_price_of_slack(C, slip):
         records.assert_points(birds.X[slip_last], y[slip_last], species)
         assert records.xy("the slip") == approx(birds.X[slipped])
         assert_margin(records, svm.score)
+        assert records.notes() == (["C = infinity: no slack"] if C == "infinity" else [])
         others = picture.chart("The 234 other birds")
         others.assert_points(birds.X_new, birds.y_new, species)
         others.assert_lines(others.marks(colour=plots.INK, line="-"), svm.score, [0])

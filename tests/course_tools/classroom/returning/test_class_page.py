@@ -84,7 +84,7 @@ def test_the_table_and_the_page_count_only_our_own_messages(graded):
     assert re.search(
         r"<td>2</td>\s*<td>.*You halved <math.*\s*.*\s*<td>Lesson 3: The gradient c", page
     )
-    assert "1. Pairs<small>Lesson 1: One-vs-rest makes its own imbalance" in page
+    assert "1. Pairs<small>Lesson 1: A class in the middle" in page
     assert "The median is 3 of 15 points" in page  # Of five students, one has 5 and four have 3.
     assert "orge" not in page
     assert "<b>=Forged" not in feedback(graded, "=forges", "quiz")
