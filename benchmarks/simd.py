@@ -1,6 +1,6 @@
 """A notebook in JupyterLite with helpers/simd, and with NumPy's own products.
 
-helpers/simd relies on a private part of Pyodide, which is worth it only while the notebook that
+helpers/simd relies on a private part of Pyodide, which is worth it only while the lesson that
 leans on it most is at least twice as slow without it. A path after the command chooses another.
 """
 
@@ -21,7 +21,7 @@ def seconds(chromium, address, name, simd):
         return sum(kernel_seconds(page, name, setup))
 
 
-def main(name="notebooks/deeper/08_remedies_on_other_tails.ipynb"):
+def main(name="notebooks/10_language_model.ipynb"):
     if not local_pyodide.has_source():
         print(f"\nhelpers/simd is not measured. {local_pyodide.NO_SOURCE}.")
         return
