@@ -18,6 +18,7 @@ from course_tools.locations import IN_CHECKOUT, PACKAGES, ROOT
 from course_tools.markers import HIDDEN_TESTS, MARK_SCHEME, has_region
 
 PROJECT = [
+    "course.toml",
     "LICENSE",
     "Makefile",
     "pyproject.toml",

@@ -37,6 +37,7 @@ LAYERS = [
     "course_tools.errors",
     "course_tools.locations",
     "course_tools.markers",
+    "course_tools.settings",
     "course_tools.own_files",
     "course_tools.sections",
     "course_tools.exercises.judging",
