@@ -24,6 +24,7 @@ lint: .venv/installed-for-tests
 
 bench: .venv/installed-for-tests
 	$(BIN)/python -m benchmarks.solvers
+	$(BIN)/python -m benchmarks.trees
 	$(BIN)/python -m benchmarks.panels
 	$(BIN)/python -m benchmarks.playground
 	$(BIN)/python -m benchmarks.lessons

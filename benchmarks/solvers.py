@@ -1,6 +1,6 @@
 """Our solvers beside scikit-learn's, on one thread.
 
-`python -m benchmarks.solvers` runs every part; add `svm`, `softmax` or `tree` to run only those.
+`python -m benchmarks.solvers` runs every part; add `svm` or `softmax` to run only those.
 """
 
 import sys
@@ -12,12 +12,11 @@ from scipy.spatial.distance import cdist
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, LinearSVC
-from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import problems
 from benchmarks.measure import header, in_turns, ms, peak_bytes, row
-from helpers import SVM, DecisionTree, SoftmaxRegression, datasets
+from helpers import SVM, SoftmaxRegression, datasets
 
 COLUMNS = "Work", "Ours", "Rival", "Its time", "Speed-up"
 
@@ -36,12 +35,6 @@ def svm_objective(model, X, y, cost, power=1):
 
 def softmax_objective(model, X, y):
     return (model.coef_**2).sum() / 2 - np.log(model.predict_proba(X)[np.arange(len(y)), y]).sum()
-
-
-def leaves(model):
-    if isinstance(model, DecisionTree):
-        return sum(node.split is None for node in model._nodes)
-    return model.get_n_leaves()
 
 
 def compare(work, X, y, ours, rival, theirs, objective):
@@ -122,22 +115,9 @@ def softmax():
         print(f"{work}: {peak_bytes(partial(SoftmaxRegression().fit, X, y)) / 1e6:.0f} MB")
 
 
-def tree():
-    header(*COLUMNS, "Our leaves, and its")
-    for work, (X, y) in {
-        "tree, 1,000×300 one-hot": problems.one_hot(),
-        "tree, 5,000×30": problems.two_clouds(5000, 30),
-        "tree, 4,000×30, 100 uneven classes": problems.uneven_classes(),
-    }.items():
-        models = DecisionTree(), DecisionTreeClassifier(random_state=0)
-        ours, theirs = in_turns([partial(model.fit, X, y) for model in models])
-        sizes = ", ".join(str(leaves(model)) for model in models)
-        row(work, ms(ours), "`DecisionTreeClassifier`", ms(theirs), f"{theirs / ours:.3g}×", sizes)
-
-
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ConvergenceWarning)  # the last column shows what it cost
-    parts = {"svm": svm, "softmax": softmax, "tree": tree}
+    parts = {"svm": svm, "softmax": softmax}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(f"The parts are {', '.join(parts)}.")
     with threadpool_limits(1):
