@@ -25,4 +25,15 @@ def with_stand_in(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """One output that holds both. `data` and `metadata` are the stand-in's, by MIME type."""
     view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
-    return data | {WIDGET_VIEW: view}, metadata or {}
+    return data | {WIDGET_VIEW: view}, (metadata or {}) | _where_its_code_is(widget)
+
+
+def _where_its_code_is(widget: Any) -> dict[str, Any]:
+    """Colab runs an anywidget only if the output's metadata names a manager that can fetch it."""
+    if hasattr(widget, "_esm"):
+        _, metadata = widget._repr_mimebundle_()
+        return dict(metadata)
+    metadata = {}
+    for child in getattr(widget, "children", ()):
+        metadata |= _where_its_code_is(child)
+    return metadata

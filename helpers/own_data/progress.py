@@ -8,6 +8,7 @@ import ipywidgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from helpers.live import with_stand_in
 from helpers.safe_html import as_text
 
 Step = TypeVar("Step")
@@ -21,7 +22,8 @@ def progress_bar(steps: Sequence[Step], label: str) -> Generator[Step, None, Non
     box = ipywidgets.HBox([bar, count])
     stand_in = f"A running notebook shows a progress bar here, for {label}."
     if hasattr(get_ipython(), "kernel"):
-        display(box._repr_mimebundle_() | {"text/plain": stand_in}, raw=True)
+        data, metadata = with_stand_in(box, {"text/plain": stand_in})
+        display(data, metadata=metadata, raw=True)
     last_shown = -_PAUSE
     try:
         for done, step in enumerate(steps):

@@ -8,6 +8,7 @@ import ipywidgets
 from anywidget import AnyWidget
 from traitlets import Int
 
+from helpers.live import with_stand_in
 from helpers.own_data.advice import for_the_lesson
 from helpers.own_data.refusal import Refusal
 from helpers.own_data.tables import first_rows, load_table
@@ -66,14 +67,14 @@ class Upload:
     def __repr__(self) -> str:
         return "An upload button and a drop-down of columns appear here when the notebook is run."
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return self._box._repr_mimebundle_(**options) | {"text/plain": repr(self)}
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return with_stand_in(self._box, {"text/plain": repr(self)})
 
     def _say(self, text: str) -> None:
         self._status.value = as_text(text)
 
     def _alert(self, text: str) -> None:
-        style = "color:var(--jp-error-color0)"
+        style = "color:var(--jp-error-color0, #d32f2f)"
         self._status.value = f"<b role='alert' style='{style}'>{as_text(text)}</b>"
 
     def _advise(self, message: str) -> str:

@@ -1,5 +1,6 @@
 """A panel as live ipywidgets. `helpers/live/course-live/panel.js` adds what they lack."""
 
+import sys
 from collections.abc import Callable, Mapping
 from html import escape
 from math import ceil
@@ -56,6 +57,8 @@ def live_widget(
 
 def _height_that_fits(height: float, controls: Mapping[str, Slider], table_rows: int) -> str:
     """In a low window the picture shrinks, to keep the controls and the numbers in view with it."""
+    if "google.colab" in sys.modules:  # There `vh` measures the output's own frame, not the window.
+        return f"{height:.0f}px"
     choices = sum(isinstance(control, Choice) for control in controls.values())
     control_rows = choices + ceil((len(controls) - choices) / 2)
     rest = _LAB_BARS + _CONTROL_ROW * control_rows + _TABLE_ROW * table_rows
