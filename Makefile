@@ -44,10 +44,10 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or later. Name one like this: make start PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
+.venv/installed: requirements.txt pyproject.toml hatch_build.py | $(BIN)/pip
 	$(BIN)/pip install -r requirements.txt
 	touch $@
 
-.venv/installed-for-tests: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/installed-for-tests: pyproject.toml constraints.txt hatch_build.py | $(BIN)/pip
 	$(BIN)/pip install -c constraints.txt -e ".[test]"
 	touch $@ .venv/installed
