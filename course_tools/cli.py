@@ -18,9 +18,7 @@ _EXTRAS = {
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="course", description="Many classes, rare classes: a notebook course."
-    )
+    parser = argparse.ArgumentParser(prog="course", description="Take, teach or publish the course.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, module: str, text: str, extra: str = "") -> argparse.ArgumentParser:
@@ -57,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         type=int,
         nargs="*",
-        help="release only these lessons' exercises (default: the last choice, or else all)",
+        help="release only these lessons' exercises (default: the last choice, or else all taught)",
     )
 
     pick = command(
@@ -111,6 +109,14 @@ def _parser() -> argparse.ArgumentParser:
         action="store_false",
         help="let students' code read and change all that you can",
     )
+
+    mark = command(
+        "mark", "classroom.marking.mark_command", "mark by hand, a question at a time", "teach"
+    )
+    folder(mark, "the class folder")
+    mark.add_argument("assignment", metavar="ASSIGNMENT", help="its name in source/")
+    mark.add_argument("--no-browser", action="store_true", help="only print the address")
+    mark.add_argument("--port", type=int, help="default: any free one")
 
     export = command(
         "export",

@@ -13,6 +13,7 @@ from pathlib import Path
 from posixpath import dirname, join, normpath
 from urllib.parse import unquote
 
+from course_tools import settings
 from course_tools.errors import CourseError
 from course_tools.locations import IN_CHECKOUT, PACKAGES, ROOT
 from course_tools.markers import HIDDEN_TESTS, MARK_SCHEME, has_region
@@ -43,8 +44,11 @@ _UNNAMED_CODE = [
     "course_tools/site/book/conf.py",
     "course_tools/cli.py",
 ]
-_DOCUMENT = re.compile(r"CHANGELOG\.md|docs/[^/]+\.(md|gif|png|jpg|svg|webp)")
-_DEEPER = re.compile(r"notebooks/deeper/[^/]+\.ipynb")
+FOR_CONTRIBUTORS = ["docs/authoring.md", "docs/code.md", "docs/performance.md"]
+_DOCUMENT = re.compile(r"CHANGELOG\.md|docs/[^/]+\.md")
+_PICTURE = re.compile(r"(docs|notebooks)/.+\.(gif|png|jpe?g|svg|webp)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:notebooks(?:/\w+)?|slides)/(\d\d)_[^/]*\.(?:ipynb|md)")
+_DEEPER = re.compile(r"notebooks/(deeper/|(?!\d\d_))[^/]+\.ipynb")
 _LINK = re.compile(r"""(?:\]\(<?|\]: |(?:src|href)=["'])([^#"'\\<>()\n]+\.\w+)""")
 _MODULE = re.compile(r"\b((?:helpers|course_tools)(?:\.\w+)*)(?: import (\([^)]*\)|[\w, ]+))?")
 
@@ -64,7 +68,7 @@ def read(names: Iterable[str]) -> dict[str, bytes]:
 
 
 def public() -> list[str]:
-    """Everything but the masters."""
+    """Everything but the masters, the lessons that are not taught and the contributors' pages."""
     return [*PROJECT, *notebooks(), *decks().values(), *documents(), *data(), *code()]
 
 
@@ -73,6 +77,12 @@ def notebooks() -> list[str]:
 
 
 def lessons() -> list[str]:
+    """The start page, and the lessons that are taught in their order."""
+    order = [settings.START_PAGE, *settings.read().lessons]
+    return [name for wanted in order for name in all_lessons() if number(name) == wanted]
+
+
+def all_lessons() -> list[str]:
     """A copy has a lesson's name and more, as in `01_one_vs_rest-Copy1`, and is no lesson."""
     names = _glob("notebooks/[0-9][0-9]_*.ipynb")
     linked = set(_links("README.md"))
@@ -84,14 +94,20 @@ def lessons() -> list[str]:
     return [name for name in names if not is_copy(name) and not _is_assignment(name)]
 
 
+def number(name: str) -> int:
+    """Of the lesson that a notebook or a deck belongs to."""
+    return int(Path(name).name[:2])
+
+
 def deeper() -> list[str]:
-    reached = _linked(["README.md", *lessons()], _DEEPER)
+    """The notebooks that are no lessons, and that links lead to."""
+    reached = _linked(["README.md", *lessons(), *exercises()], _DEEPER)
     return [name for name in reached if not _is_assignment(name)]
 
 
 def exercises() -> list[str]:
     """The student copies."""
-    return [name for name in _sets("exercises") if not has_region(_text(name))]
+    return [name for name in sets("exercises", lessons()) if not has_region(_text(name))]
 
 
 def decks() -> dict[str, str]:
@@ -103,12 +119,20 @@ def decks() -> dict[str, str]:
 def masters() -> list[str]:
     """For a package, whose `course assign` needs them. Their solutions are in the checks anyway."""
     secret = (HIDDEN_TESTS, MARK_SCHEME)
-    return [name for name in _sets("solutions") if not has_region(_text(name), secret)]
+    return [name for name in sets("solutions", lessons()) if not has_region(_text(name), secret)]
 
 
 def documents() -> list[str]:
     """The README, and the pages and pictures that links lead to."""
-    return ["README.md", *_linked(["README.md", *notebooks()], _DOCUMENT)]
+    pages = _linked(["README.md", *notebooks()], _DOCUMENT)
+    pages = ["README.md", *(name for name in pages if name not in FOR_CONTRIBUTORS)]
+    return pages + pictures([*pages, *notebooks()])
+
+
+def pictures(names: list[str]) -> list[str]:
+    """Those that these pages and notebooks show."""
+    linked = {link for name in names for link in _links(name)}
+    return sorted(link for link in linked if _PICTURE.fullmatch(link) and path(link).is_file())
 
 
 def data() -> list[str]:
@@ -124,21 +148,31 @@ def code() -> list[str]:
     return [name for name in reached if name.startswith(("helpers/", "course_tools/"))]
 
 
-def left_out() -> list[str]:
+def strays() -> list[str]:
     """What an author may have meant to publish."""
     found = [f"data/{file.name}" for file in path("data").glob("[!._]*")]
     for pattern in ("docs/*.md", "slides/*.md", "notebooks/*.ipynb", "notebooks/deeper/*.ipynb"):
         found += _glob(pattern)
     found += _glob("notebooks/exercises/*.ipynb")
-    return sorted(set(found) - set(public()))
+    return sorted(name for name in set(found) - set(public()) if not is_left_out(name))
 
 
-def _sets(folder: str) -> list[str]:
+def is_left_out(name: str) -> bool:
+    """Whether the file stays out on purpose, so that a link to it is no fault."""
+    if _NUMBERED.fullmatch(name) and not settings.read().teaches(number(name)):
+        return name not in notebooks()
+    return name in FOR_CONTRIBUTORS
+
+
+def sets(folder: str, lessons: list[str]) -> list[str]:
     """A set of exercises is named like its lesson, or like the student copy that a lesson links."""
-    leads = [name for lesson in lessons() for name in (lesson, *_links(lesson))]
-    files = {Path(name).name for name in leads}
     names = _glob(f"notebooks/{folder}/[0-9][0-9]_*.ipynb")
-    return [name for name in names if Path(name).name in files]
+    found = []
+    for lesson in lessons:
+        linked = [link for link in _links(lesson) if link.startswith("notebooks/exercises/")]
+        files = {Path(name).name for name in (lesson, *linked)}
+        found += [name for name in names if Path(name).name in files and name not in found]
+    return found
 
 
 def _is_assignment(name: str) -> bool:

@@ -2,24 +2,18 @@
 
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
-from course_tools import own_files
-from course_tools.errors import CourseError
-from course_tools.locations import ROOT
+from course_tools import adapting, own_files
 
 
 def notebook(name: str) -> NotebookNode:
-    try:
-        return nbformat.read(ROOT / name, as_version=4)
-    except (ValueError, nbformat.ValidationError) as error:
-        raise CourseError(f"Cannot read {ROOT / name} as a notebook: {error}") from None
+    return adapting.notebook(name)
 
 
 def documents() -> dict[str, bytes]:
     """The Markdown pages and their pictures."""
-    return own_files.read([*own_files.documents(), "data/README.md"])
+    return adapting.read([*own_files.documents(), "data/README.md"])
 
 
 def code_in(folder: str) -> dict[str, bytes]:

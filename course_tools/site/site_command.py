@@ -5,16 +5,16 @@ from tempfile import TemporaryDirectory
 
 from nbformat import NotebookNode
 
-from course_tools import own_files
+from course_tools import own_files, settings
 from course_tools.authoring.refresh import WIDGET_VIEW
 from course_tools.errors import CourseError
 from course_tools.locations import ROOT
-from course_tools.site import contents, destination, npm, slides
+from course_tools.site import contents, destination, hosted, npm, slides
 from course_tools.site.book import drawing, sphinx_build
 from course_tools.site.live import jupyterlite
 from course_tools.site.live.pyodide import FOLDER, carry, check
 
-_LEFT_OUT = """These are not part of the course, so they are not published:
+_STRAYS = """These are not part of the course, so they are not published:
   {files}
 To publish a data file, name it in data/README.md. To publish a page or a notebook, link it from
 README.md or from its lesson. A master is never published."""
@@ -24,11 +24,10 @@ def site(folder: Path, pyodide: Path | None = None) -> None:
     """Everything is built elsewhere first, so a failed build leaves the last site as it was."""
     if pyodide:
         check(pyodide)
-    destination.check(folder)
     notebooks = {name: contents.notebook(name) for name in own_files.notebooks()}
+    destination.check(folder)
     _refuse_saved_uploads(notebooks)
-    if left_out := own_files.left_out():
-        print(_LEFT_OUT.format(files="\n  ".join(left_out)), flush=True)
+    _say_what_is_left_out()
     decks = slides.read_decks(notebooks)  # now, so that a fault shows before the long part
     with TemporaryDirectory() as scratch:
         built = Path(scratch, "site")
@@ -47,6 +46,15 @@ def site(folder: Path, pyodide: Path | None = None) -> None:
         destination.replace(folder, built)
     print(f"Open {folder / 'index.html'}. For the live notebooks too, serve the folder:")
     print(f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"')
+    hosted.keep_colab_copies(notebooks)
+
+
+def _say_what_is_left_out() -> None:
+    untaught = [str(n) for n in settings.lesson_numbers() if not settings.read().teaches(n)]
+    if untaught:
+        print(f"Lessons left out, as course.toml does not list them: {', '.join(untaught)}.")
+    if strays := own_files.strays():
+        print(_STRAYS.format(files="\n  ".join(strays)), flush=True)
 
 
 def _refuse_saved_uploads(notebooks: dict[str, NotebookNode]) -> None:

@@ -13,12 +13,15 @@ from harness.strays import littered_clone, notebook
 
 LESSON = """# Mine
 See [more](deeper/13_more%20le%C3%A7on.ipynb#why), and [the syllabus](../docs/syllabus.md).
+![A tree](pictures/Oak.JPG) is in [my notes](notes.ipynb).
 
 from helpers.sliders import (
     trees,
 )"""
 ADDED = {
     "notebooks/13_my leçon.ipynb": notebook(LESSON),
+    "notebooks/pictures/Oak.JPG": "",
+    "notebooks/notes.ipynb": notebook("# Notes"),
     "notebooks/03_an_interlude.ipynb": notebook("# It shares a number"),
     "notebooks/deeper/13_more leçon.ipynb": notebook("# More"),
     "notebooks/exercises/13_my leçon.ipynb": notebook("# Exercises"),
@@ -34,7 +37,7 @@ MASTER = "notebooks/solutions/13_my leçon.ipynb"
 
 
 def ask(clone):
-    lists = "[own.public(), own.masters(), own.left_out()]"
+    lists = "[own.public(), own.masters(), own.strays()]"
     code = f"import json, course_tools.own_files as own; print(json.dumps({lists}))"
     return map(set, json.loads(subprocess.check_output([sys.executable, "-c", code], cwd=clone)))
 
@@ -51,14 +54,15 @@ def clone(tmp_path):
 def test_every_file_of_the_repository_is_reached():
     command = ["git", "ls-files", "data", "docs", "notebooks", "helpers", "course_tools"]
     tracked = set(subprocess.check_output(command, cwd=ROOT, text=True).splitlines())
-    assert tracked - {*own_files.public(), *own_files.masters()} == {"docs/make_animation.py"}
+    unpublished = tracked - {*own_files.public(), *own_files.masters()}
+    assert unpublished == {"docs/make_animation.py", *own_files.FOR_CONTRIBUTORS}
 
 
 def test_strays_change_nothing_and_an_author_hears_of_them(clone):
-    public, masters, left_out = ask(clone)
+    public, masters, strays = ask(clone)
     assert (public, masters) == (set(own_files.public()), set(own_files.masters()))
-    assert {"data/gradebook.csv", "docs/marks.md", "notebooks/12_exam.ipynb"} <= left_out
-    assert left_out.isdisjoint(public)
+    assert {"data/gradebook.csv", "docs/marks.md", "notebooks/12_exam.ipynb"} <= strays
+    assert strays.isdisjoint(public)
 
 
 def test_a_lecturers_lesson_brings_what_it_uses(clone):

@@ -11,6 +11,8 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from course_tools import own_files, settings
+from course_tools.authoring.masters import checked_id
 from course_tools.classroom.folder.class_record import RECORD, read_record, write_record
 from course_tools.classroom.folder.files import read_notebook, visible_files, write_notebook
 from course_tools.classroom.folder.gitignore import keep_out_of_git
@@ -23,7 +25,6 @@ from course_tools.classroom.folder.sources import (
 )
 from course_tools.errors import CourseError
 from course_tools.locations import NOTEBOOKS
-from course_tools.locations import lessons as lesson_files
 
 _LINK_TO_THE_COURSE = re.compile(r"\[([^\]]+)\]\(\.\./[^)]+\)")
 _NAMED_LIKE_ANSWERS = re.compile(
@@ -39,19 +40,19 @@ _NO_MASTERS = (
 def assign(folder: Path, lessons: Sequence[int] | None = None) -> None:
     """Copy the chosen masters that source/ lacks, and write the students' copies to release/.
 
-    `lessons` replaces the folder's choice. A folder that has never chosen gets every lesson.
+    `lessons` replaces the folder's choice. A folder that has never chosen gets every taught one.
     """
     record = _record(folder)
+    sets = _sets()
+    offered = [number for number in settings.read().lessons if number in sets.values()]
     if lessons is not None:
+        _require_offered(lessons, offered)
         record["lessons"] = sorted(set(lessons))
-    names = _lesson_names()
-    chosen = record.get("lessons", list(names))
-    if unknown := [number for number in chosen if number not in names]:
-        raise CourseError(f"There is no lesson {unknown[0]}. Choose from 1 to {max(names)}.")
-    _copy_masters(folder, {number: names[number] for number in chosen}, lessons is not None)
+    chosen = [number for number in record.get("lessons", offered) if number in offered]
+    _copy_masters(folder, [name for name in sets if sets[name] in chosen], lessons is not None)
     (folder / "submitted").mkdir(parents=True, exist_ok=True)
 
-    held_back = {name for number, name in names.items() if number not in chosen}
+    held_back = {name for name in sets if sets[name] not in chosen}
     sources = read_sources(folder, to_release=True)
     sources = [source for source in sources if source.assignment not in held_back]
     _release(folder, sources, record["released"])
@@ -75,7 +76,7 @@ def add_assignment(folder: Path, name: str, master: NotebookNode) -> None:
             f"{name!r} cannot name an assignment. Use up to 60 letters, digits, spaces and "
             "the signs . _ -, with a letter or a digit at each end."
         )
-    if name.casefold() in _lesson_names().values():
+    if name.casefold() in map(str.casefold, _sets()):
         raise CourseError(f"{name} is the name of a lesson's own exercises. Choose another name.")
     for step in ("source", "release", "papers"):
         for path in (folder / step).glob("*"):
@@ -95,9 +96,12 @@ def add_assignment(folder: Path, name: str, master: NotebookNode) -> None:
 
 def read_master(lesson: int) -> NotebookNode:
     """The course's own master of a lesson's exercises."""
-    if lesson not in _masters():
-        raise CourseError(_NO_MASTERS)
-    return nbformat.read(_masters()[lesson], as_version=4)
+    for name, number in _sets().items():
+        if number == lesson:
+            master = _read_master(name)
+            if any(map(checked_id, master.cells)):  # A teacher's own set may share its number.
+                return master
+    raise CourseError(f"This copy of the course has no exercises for lesson {lesson}.")
 
 
 def without_links(notebook: NotebookNode) -> NotebookNode:
@@ -108,27 +112,45 @@ def without_links(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def _copy_masters(folder: Path, lessons: dict[int, str], were_asked_for: bool) -> None:
+def _require_offered(lessons: Sequence[int], offered: list[int]) -> None:
+    for number in lessons:
+        if number in offered:
+            continue
+        if number not in settings.lesson_numbers():
+            cause = f"There is no lesson {number}"
+        elif not settings.read().teaches(number):
+            cause = f"Lesson {number} is not among the `lessons` in {settings.FILE}"
+        else:
+            cause = f"Lesson {number} has no exercises in notebooks/solutions/"
+        raise CourseError(f"{cause}. Choose from {', '.join(map(str, offered))}.")
+
+
+def _copy_masters(folder: Path, names: list[str], were_asked_for: bool) -> None:
     """Those that source/ lacks. Nothing is written unless all of them can be read."""
-    homes = {number: folder / "source" / name / f"{name}.ipynb" for number, name in lessons.items()}
-    lacking = [number for number in lessons if not homes[number].exists()]
-    if lacking and not _masters() and not were_asked_for and visible_files(folder / "source"):
+    homes = {name: folder / "source" / name / f"{name}.ipynb" for name in names}
+    lacking = [name for name in names if not homes[name].exists()]
+    has_masters = (NOTEBOOKS / "solutions").is_dir()
+    if lacking and not has_masters and not were_asked_for and visible_files(folder / "source"):
         print(_NO_MASTERS)  # The teacher's own assignments need none.
         lacking = []
-    masters = {number: read_master(number) for number in lacking}
+    masters = {name: _read_master(name) for name in lacking}
     keep_out_of_git(folder)
-    for number, master in masters.items():
-        write_notebook(without_links(master), homes[number])
+    for name, master in masters.items():
+        write_notebook(without_links(master), homes[name])
 
 
-def _masters() -> dict[int, Path]:
-    return {int(path.name[:2]): path for path in NOTEBOOKS.glob("solutions/[0-9][0-9]_*.ipynb")}
+def _read_master(name: str) -> NotebookNode:
+    path = NOTEBOOKS / "solutions" / f"{name}.ipynb"
+    if not path.is_file():
+        raise CourseError(_NO_MASTERS)
+    return nbformat.read(path, as_version=4)
 
 
-def _lesson_names() -> dict[int, str]:
-    names = {int(path.name[:2]): path.stem for path in lesson_files()}
-    names.pop(0, None)  # The start page has no exercises.
-    return names
+def _sets() -> dict[str, int]:
+    """The name of each set of exercises, taught or not, with its lesson's number."""
+    lessons = own_files.all_lessons()
+    files = own_files.sets("solutions", lessons) or own_files.sets("exercises", lessons)
+    return {Path(file).stem: own_files.number(file) for file in files}
 
 
 def _record(folder: Path) -> dict[str, Any]:

@@ -68,12 +68,13 @@ def cut(name: str, ids: Sequence[str], masters: dict[int, NotebookNode]) -> Note
             part.cells[0].source = f"#{part.cells[0].source}"
             cells += part.cells
             picked.append(part)
-    minutes = sum(int(_MINUTES.findall(part.cells[0].source)[0]) for part in picked)
+    times = [_MINUTES.search(part.cells[0].source) for part in picked]
+    minutes = sum(int(time[1]) for time in times if time)
+    allow = f"Allow about {_count(minutes, 'minute')}. " if all(times) else ""
     points = sum(find(part.id).points for part in picked)
     summary = (
         f"{_count(len(picked), 'exercise')}, worth {_count(points, 'point')}. "
-        f"Allow about {_count(minutes, 'minute')}. "
-        "Exercises keep the numbers that they have in the course."
+        f"{allow}Exercises keep the numbers that they have in the course."
     )
     progress = new_code_cell("\n".join(f"progress({lesson})" for lesson in masters))
     notebook = new_notebook(cells=[new_markdown_cell(f"# {name}\n\n{summary}")])

@@ -1,17 +1,19 @@
 """Sphinx's settings for the book."""
 
+from html import escape
 from pathlib import Path, PurePosixPath
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
+from course_tools import settings
 from course_tools.site.book.glossary import index_sections
 from course_tools.site.book.section_ids import SectionIds
 
 _STATIC = Path(__file__).with_name("static")  # sphinx_build.py has put these into the site
 
-project = html_title = "Many classes, rare classes"
+project = html_title = escape(settings.read().title)  # the templates put it into HTML as it is
 language = "en"
 extensions = ["myst_nb"]
 

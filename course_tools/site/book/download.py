@@ -5,7 +5,7 @@ from io import BytesIO
 from stat import S_IFREG
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from course_tools import own_files
+from course_tools import adapting, own_files
 
 FOLDER = "classification-course"
 NAME = f"{FOLDER}.zip"
@@ -13,7 +13,7 @@ NAME = f"{FOLDER}.zip"
 
 def course() -> bytes:
     """What the site publishes, and the code. So there are no masters, and no tests."""
-    files = own_files.read(own_files.public())
+    files = adapting.read(own_files.public())
     return zipped({f"{FOLDER}/{name}": content for name, content in files.items()})
 
 

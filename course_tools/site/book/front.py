@@ -10,12 +10,12 @@ from urllib.parse import quote
 import numpy as np
 from nbformat import NotebookNode
 
-from course_tools import own_files
+from course_tools import adapting, own_files, settings
 from course_tools.site.book import download, pictures, playgrounds
 from helpers.playground import Playground
 
 _TEXT = Path(__file__).with_name("front.md")
-_FIRST_FURTHER = "07"
+_FIRST_FURTHER = 7
 
 
 def playground() -> Playground:
@@ -41,23 +41,20 @@ def page(
     site: Path,
     carried: Path | None,
 ) -> bytes:
-    lessons = [name for name in own_files.lessons() if Path(name).name < _FIRST_FURTHER]
-    further = [name for name in own_files.lessons() if name not in lessons]
-
-    def cards(names: list[str]) -> str:
+    groups = lesson_groups()
+    cards = []
+    for caption, names in groups.items():
         items = "".join(_card(name, notebooks[name], site) for name in names)
-        return f'<ul class="course-cards no-search">{items}</ul>'
-
-    text = Template(_TEXT.read_text(encoding="utf-8")).substitute(
+        cards.append(f'## {caption}\n\n<ul class="course-cards no-search">{items}</ul>')
+    text = Template(_TEXT.read_text(encoding="utf-8")).safe_substitute(
+        title=adapting.title_as_markdown(),
         playground=playgrounds.html(playground()._opening(), "", site, carried),
-        lessons=cards(lessons),
-        further=cards(further),
+        lessons="\n\n".join(cards),
         download=download.link(""),
         megabytes=f"{(site / download.NAME).stat().st_size / 1e6:.0f}",
     )
     parts = {
-        "Lessons": lessons,
-        "Going further": further,
+        **groups,
         "Exercises": own_files.exercises(),
         "Going deeper": own_files.deeper(),
         **manual(documents),
@@ -66,6 +63,15 @@ def page(
         entries = "\n".join(names)
         text += f"\n```{{toctree}}\n:caption: {caption}\n:hidden:\n\n{entries}\n```\n"
     return text.encode()
+
+
+def lesson_groups() -> dict[str, list[str]]:
+    """A lesson that a lecturer has chosen is no extra."""
+    lessons = own_files.lessons()
+    further = [name for name in lessons if own_files.number(name) >= _FIRST_FURTHER]
+    if not further or settings.read().lessons != settings.lesson_numbers():
+        return {"Lessons": lessons}
+    return {"Lessons": [name for name in lessons if name not in further], "Going further": further}
 
 
 def manual(documents: Mapping[str, bytes]) -> dict[str, list[str]]:

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from posixpath import normpath
 
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from course_tools.locations import ROOT
+from course_tools import adapting
 
 NAME = "docs/glossary.md"
 _ROW = re.compile(r"^\| (.+?) \| (.+) \| (.+) \| (.+) \| \[(.+)\]\((.+)\) \|$", re.MULTILINE)
@@ -33,8 +34,9 @@ class Term:
         return names
 
 
+@cache
 def terms() -> list[Term]:
-    return [Term(*row) for row in _ROW.findall((ROOT / NAME).read_text(encoding="utf-8"))]
+    return [Term(*row) for row in _ROW.findall(adapting.read([NAME])[NAME].decode())]
 
 
 def page(table: bytes) -> bytes:

@@ -46,6 +46,17 @@ def test_a_new_choice_withdraws_only_what_can_be_made_again(tmp_path, capsys):
     assert b"# Our exercises" in source_path(tmp_path, step="release").read_bytes()
 
 
+def test_only_taught_lessons_are_released_and_no_work_is_lost(tmp_path, course_toml, capsys):
+    course("assign", tmp_path / "old", "--lessons", 1, 7)
+    course_toml.write_text('title = "Mine"\nlessons = [1]')
+    for folder in (tmp_path / "old", tmp_path / "new"):
+        assert course("assign", folder) == 0
+        assert assignments(folder) == [LESSON]
+    assert assignments(tmp_path / "old", "source") == [LESSON, PROJECT]
+    assert course("assign", tmp_path / "new", "--lessons", 1, 7) == 1
+    assert "Lesson 7 is not among the `lessons`" in capsys.readouterr().err
+
+
 def test_a_copy_whose_master_is_gone_is_not_withdrawn(tmp_path):
     course("assign", tmp_path, "--lessons", 7)
     source_path(tmp_path, PROJECT).unlink()

@@ -36,4 +36,4 @@ def test_the_contents_group_the_manual_as_the_readme_does():
 
 def test_the_courses_manual_is_grouped_by_reader():
     groups = front.manual(contents.documents())
-    assert list(groups) == ["Students", "Lecturers", "Contributors", "Reference", "About"]
+    assert list(groups) == ["Students", "Lecturers", "Reference", "About"]
