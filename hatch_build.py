@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-_POINTER = '''"""Importing this module imports the package of the same name in the course's folder."""
+_POINTER = '''"""To import this is to import the package of this name in the course's folder."""
 
 import os
 import sys

@@ -14,6 +14,7 @@ import pytest
 
 from course_tools.locations import ROOT, lessons
 from harness.browser import free_port, wait_for_server
+from harness.installs import SOLVE_THE_SCIKIT_LEARN_TASKS, run
 
 pytestmark = pytest.mark.slow
 
@@ -28,22 +29,6 @@ for package in (helpers, exercises):
 for name in "penguins digits glass abalone newsgroups letters letter_shares thyroid novel".split():
     getattr(datasets, name)()
 """
-SOLVE_THE_SCIKIT_LEARN_TASKS = """
-import sys
-import numpy as np
-from course_tools.exercises.judging.exercise import exercises_of
-tasks = [e for n in range(1, 11) for e in exercises_of(n) if "in scikit-learn" in e.title]
-assert len(tasks) == 10 and "sklearn" not in sys.modules
-for task in tasks:
-    exec(task.code, answers := {"np": np})
-    assert task.judge(answers).status == "Right", (task.id, task.judge(answers))
-"""
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=1800)
-    assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-5000:]
-    return done.stdout
 
 
 def newest_python():
@@ -67,9 +52,9 @@ def wheel(tmp_path_factory):
     return next(dist.glob("*.whl"))
 
 
-def served_notebooks(course, folder, cwd):
+def served_notebooks(course, *folder, cwd):
     port = free_port()
-    command = [course, "start", folder, "--no-browser", "--port", str(port)]
+    command = [course, "start", *folder, "--no-browser", "--port", str(port)]
     server = subprocess.Popen(command, cwd=cwd, env=os.environ | {"JUPYTER_TOKEN": "test"})
     try:
         wait_for_server(f"http://127.0.0.1:{port}/api")
@@ -85,7 +70,7 @@ def nbval(scripts, *arguments, cwd):
 
 
 def test_the_wheel_and_then_a_clone_install_start_and_run(wheel, tmp_path):
-    home = tmp_path / "Zoë and friends"
+    home = tmp_path / "Zoë and 朋友"
     home.mkdir()
     run(newest_python(), "-m", "venv", "env", cwd=home)
     scripts = home / "env/bin"
@@ -94,7 +79,7 @@ def test_the_wheel_and_then_a_clone_install_start_and_run(wheel, tmp_path):
     run(*install, wheel, "nbval", cwd=home)
     run(scripts / "python", "-c", USE_EVERYTHING, cwd=home)
     run(scripts / "python", "-c", SOLVE_THE_SCIKIT_LEARN_TASKS, cwd=home)
-    listed = served_notebooks(scripts / "course", "mon cours d'été", home)
+    listed = served_notebooks(scripts / "course", "mon cours d'été", cwd=home)
     assert listed == {path.name for path in lessons()} | {"deeper", "exercises"}
     first_exercises = f"exercises/{lessons()[1].name}"
     assert " passed" in nbval(scripts, START, first_exercises, cwd=home / "mon cours d'été")
@@ -106,7 +91,31 @@ def test_the_wheel_and_then_a_clone_install_start_and_run(wheel, tmp_path):
     run(scripts / "pip", "uninstall", "--yes", "classification-course", "nbval", cwd=home)
     run("git", "clone", "--quiet", ROOT, clone, cwd=home)
     run(*install, "-r", "requirements.txt", cwd=clone)
+    for pth in home.glob("env/**/*.pth"):  # Python skips them once iCloud has hidden them.
+        pth.unlink()
     assert " passed" in nbval(scripts, "notebooks", "-k", START, cwd=clone)
+    follows_the_clone(scripts, clone)
+
+
+def follows_the_clone(scripts, clone):
+    """An edit takes effect at once, and what cannot do so says what to do."""
+    home = clone.parent
+    (clone / "helpers/mine.py").write_text("WORD = 'new'")
+    (clone / "course.toml").write_text("title = 'Mine'")
+    (clone / "notebooks/notes.txt").touch()
+    code = "from helpers import mine; from course_tools import settings; "
+    code += "print(mine.WORD, settings.read().title)"
+    assert run(scripts / "python", "-c", code, cwd=home) == "new Mine\n"
+    assert {START, "notes.txt"} <= served_notebooks(scripts / "course", cwd=home)
+
+    project = clone / "pyproject.toml"
+    project.write_bytes(project.read_bytes().replace(b'"numpy>=', b'"pandas", "numpy>=99'))
+    refused = subprocess.run([scripts / "course", "start"], capture_output=True, timeout=60)
+    assert b"now needs pandas, numpy>=99" in refused.stderr and b"pip install" in refused.stderr
+
+    clone.rename(home / "moved")
+    lost = subprocess.run([scripts / "python", "-c", code], cwd=home, capture_output=True)
+    assert b"is no longer there. Move it back" in lost.stderr
 
 
 def test_a_git_address_gives_the_same_files_as_the_wheel(wheel, tmp_path):

@@ -40,7 +40,9 @@ The links to Colab open the copies in {_FOLDER}/. They work once those are on th
   git add {_FOLDER} course.toml
   git commit -m "Update the notebooks for Colab"
   git push"""
-_RELATIVE_LINK = re.compile(
+# Code is matched first, so that `models[0](X.T)` is not taken for a link.
+_CODE_OR_RELATIVE_LINK = re.compile(
+    r"(?P<ticks>`+)[\s\S]*?(?P=ticks)|"
     r"(?P<before>(?P<picture>!?)\[[^\[\]]*\]\()<?(?!\w+:|/)"
     r"(?P<file>[^#<>()\n]+\.\w+|(?=#))(?:#(?P<anchor>[^<>()\s]+))?>?\)"
 )
@@ -79,14 +81,17 @@ def keep_colab_copies(notebooks: Mapping[str, NotebookNode]) -> None:
 
 def for_colab(name: str, notebooks: Mapping[str, NotebookNode], repository: str) -> NotebookNode:
     """Without outputs, which would double the repository."""
+
+    def made_absolute(found: re.Match[str]) -> str:
+        if found["ticks"]:
+            return found[0]
+        return f"{found['before']}{_address(found, name, notebooks, repository)})"
+
     cells = deepcopy(notebooks[name].cells)
     for number, cell in enumerate(cells):
         cell.id = cell.metadata.id = _cell_id(cell, number)  # Colab reads the one in the metadata.
         if cell.cell_type == "markdown":
-            cell.source = _RELATIVE_LINK.sub(
-                lambda link: f"{link['before']}{_address(link, name, notebooks, repository)})",
-                cell.source,
-            )
+            cell.source = _CODE_OR_RELATIVE_LINK.sub(made_absolute, cell.source)
         elif cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
             if is_collapsed(cell):

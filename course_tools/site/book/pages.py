@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from course_tools.authoring.refresh import METADATA, WIDGET_VIEW
 from course_tools.authoring.sittings import is_collapsed
+from course_tools.site import hosted
 from course_tools.site.book import exercise_pages, glossary, panels, pictures, playgrounds
 from course_tools.site.live import links
 
@@ -67,7 +68,7 @@ def _summary(match: re.Match[str]) -> str:
 def _links(name: str, top: str, carried: Path | None, deck: str | None) -> str:
     slides = f'<a href="{top}{quote(deck)}">Slides</a> ' if deck else ""
     return (
-        f'<div class="course-links">{links.link(name, top)} {slides}'
+        f'<div class="course-links">{links.link(name, top)} {hosted.links(name)}{slides}'
         f'<a href="{top}{quote(download_name(name))}" download>'
         "Download the notebook</a> "
         f'<a href="{top}{glossary.NAME.removesuffix(".md")}.html">Glossary</a>'
