@@ -140,6 +140,12 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         help="an unpacked Pyodide for the site to carry, so that readers need no other host",
     )
+
+    slides = command("slides", "site.slides_command", "build slides alone, in seconds", "site")
+    folder(slides, "a site that you have built, or a new folder")
+    slides.add_argument(
+        "lessons", metavar="N", type=int, nargs="*", help="only these lessons' decks (default: all)"
+    )
     return parser
 
 

@@ -46,10 +46,11 @@ _UNNAMED_CODE = [
 ]
 FOR_CONTRIBUTORS = ["docs/authoring.md", "docs/code.md", "docs/performance.md"]
 _DOCUMENT = re.compile(r"CHANGELOG\.md|docs/[^/]+\.md")
-_PICTURE = re.compile(r"(docs|notebooks)/.+\.(gif|png|jpe?g|svg|webp)", re.IGNORECASE)
+_PICTURE = re.compile(r"(docs|notebooks|slides)/.+\.(gif|png|jpe?g|svg|webp)", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:notebooks(?:/\w+)?|slides)/(\d\d)_[^/]*\.(?:ipynb|md)")
 _DEEPER = re.compile(r"notebooks/(deeper/|(?!\d\d_))[^/]+\.ipynb")
 _LINK = re.compile(r"""(?:\]\(<?|\]: |(?:src|href)=["'])([^#"'\\<>()\n]+\.\w+)""")
+_NOT_SHOWN = re.compile(r"<!--(?!\s*\.slide).*?-->|^```.*?^```|`[^`\n]+`", re.DOTALL | re.MULTILINE)
 _MODULE = re.compile(r"\b((?:helpers|course_tools)(?:\.\w+)*)(?: import (\([^)]*\)|[\w, ]+))?")
 
 
@@ -69,7 +70,8 @@ def read(names: Iterable[str]) -> dict[str, bytes]:
 
 def public() -> list[str]:
     """Everything but the masters, the lessons that are not taught and the contributors' pages."""
-    return [*PROJECT, *notebooks(), *decks().values(), *documents(), *data(), *code()]
+    slides = [*decks().values(), *deck_pictures()]
+    return [*PROJECT, *notebooks(), *slides, *documents(), *data(), *code()]
 
 
 def notebooks() -> list[str]:
@@ -114,6 +116,19 @@ def decks() -> dict[str, str]:
     """By its lesson, whose name a deck has."""
     names = {lesson: f"slides/{Path(lesson).stem}.md" for lesson in lessons()}
     return {lesson: name for lesson, name in names.items() if path(name).is_file()}
+
+
+def deck_pictures() -> list[str]:
+    """Those in `slides/` that a deck names, other than in its code or in what is commented out."""
+    text = unquote("\n".join(_NOT_SHOWN.sub("", _text(name)) for name in decks().values()))
+    folder = path("slides").resolve()
+    found = []
+    for name in filter(_PICTURE.fullmatch, _glob("slides/**/*")):
+        address = re.escape(name.removeprefix("slides/"))
+        is_named = re.search(rf"""(\]\(<?|\]: <?|=["']?)(\./)?{address}(?![\w.])""", text)
+        if is_named and path(name).is_file() and path(name).resolve().is_relative_to(folder):
+            found.append(name)
+    return found
 
 
 def masters() -> list[str]:

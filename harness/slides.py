@@ -6,11 +6,11 @@ SMALLEST_PICTURE_SCALE = 1.1  # times its size in the book, where its labels are
 
 _FAULTS = """([smallestText, smallestScale]) => {
   const sheet = Reveal.getCurrentSlide().querySelector(".sheet");
-  const CLIPPING = "pre, td, th, .block, .course-control";
+  const CLIPPING = "td, th, .body > *, .course-control";
   const faults = new Set();
   const words = (node) => `"${(node.textContent.trim() || `${node.classList}`).slice(0, 40)}"`;
   function measure() {
-    for (const node of sheet.querySelectorAll("h1, h2, .block, .block *")) {
+    for (const node of sheet.querySelectorAll("h1, h2, .body *")) {
       if (node.closest("svg *, mjx-assistive-mml, .pg-voice") || !node.checkVisibility()) continue;
       const box = node.getBoundingClientRect();
       const room = (node.closest(".body") ?? sheet).getBoundingClientRect();
@@ -19,14 +19,14 @@ _FAULTS = """([smallestText, smallestScale]) => {
         node.matches(CLIPPING) ? node.scrollWidth - node.clientWidth : 0,
         node.matches(".picture") ? node.scrollHeight - node.clientHeight : 0,
       );
-      if (box.width && over > 4) faults.add(`${words(node.closest(".block") ?? node)} overflows`);
+      if (box.width && over > 4) faults.add(`${words(node.closest(".body > *") ?? node)} overflows`);
       const hasText = [...node.childNodes].some((child) => child.data?.trim());
       const size = parseFloat(getComputedStyle(node).fontSize);
       if (hasText && size < smallestText && !node.closest(".pg-key, .pg-hint, .course-note")) {
-        faults.add(`${words(node.closest(".block"))} has text of ${size.toFixed(1)} px`);
+        faults.add(`${words(node.closest(".body > *"))} has text of ${size.toFixed(1)} px`);
       }
     }
-    for (const picture of sheet.querySelectorAll(".course-picture img:first-child")) {
+    for (const picture of sheet.querySelectorAll(".course-picture > div > img:first-child")) {
       const inBook = parseFloat(picture.parentNode.style.getPropertyValue("--width"));
       const shape = picture.naturalWidth / picture.naturalHeight;
       const scale = Math.min(picture.clientWidth, picture.clientHeight * shape) / inBook;
@@ -51,6 +51,7 @@ _FAULTS = """([smallestText, smallestScale]) => {
   for (const error of Reveal.getCurrentSlide().querySelectorAll(
     "[data-mjx-error], [data-mml-node=mtext][fill=red], .math:not(:has(svg))",
   )) faults.add(`a formula is not drawn: ${error.dataset.mjxError ?? words(error)}`);
+  for (const notice of sheet.querySelectorAll(".missing")) faults.add(notice.textContent);
   return [...faults];
 }"""
 

@@ -61,6 +61,7 @@ LAYERS = [
     "course_tools.site.book",
     "course_tools.site.slides",
     "course_tools.site.site_command",
+    "course_tools.site.slides_command",
     "course_tools.no_delay",
     "course_tools.dependencies",
     "course_tools.launch",

@@ -9,6 +9,11 @@ from tempfile import TemporaryDirectory
 from course_tools.errors import CourseError
 from course_tools.site.programs import run
 
+MATHJAX = {
+    "_static/mathjax/tex-svg-full.js": "es5/tex-svg-full.js",
+    "_static/mathjax/LICENSE": "LICENSE",
+}
+
 
 def fetch(title: str, package: str, names: Sequence[str]) -> dict[str, bytes]:
     """The content of each named file. `title` is what a message calls the package."""
@@ -31,5 +36,5 @@ def fetch(title: str, package: str, names: Sequence[str]) -> dict[str, bytes]:
 
 def mathjax() -> dict[str, bytes]:
     """By their paths in the site."""
-    files = fetch("MathJax", "mathjax@3", ["es5/tex-svg-full.js", "LICENSE"])
-    return {f"_static/mathjax/{Path(name).name}": content for name, content in files.items()}
+    files = fetch("MathJax", "mathjax@3", list(MATHJAX.values()))
+    return {place: files[name] for place, name in MATHJAX.items()}

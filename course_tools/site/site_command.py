@@ -9,7 +9,7 @@ from course_tools import own_files, settings
 from course_tools.authoring.refresh import WIDGET_VIEW
 from course_tools.errors import CourseError
 from course_tools.locations import ROOT
-from course_tools.site import contents, destination, hosted, npm, slides
+from course_tools.site import contents, destination, hosted, slides
 from course_tools.site.book import drawing, sphinx_build
 from course_tools.site.live import jupyterlite
 from course_tools.site.live.pyodide import FOLDER, carry, check
@@ -26,16 +26,18 @@ def site(folder: Path, pyodide: Path | None = None) -> None:
         check(pyodide)
     notebooks = {name: contents.notebook(name) for name in own_files.notebooks()}
     destination.check(folder)
-    _refuse_saved_uploads(notebooks)
+    refuse_saved_uploads(notebooks)
     _say_what_is_left_out()
-    decks = slides.read_decks(notebooks)  # now, so that a fault shows before the long part
+    decks = slides.read_decks(notebooks)
+    deck_pages = {deck.lesson: slides.path_in_site(deck.lesson) for deck in decks}
+    sources = ["index.md", *notebooks, *own_files.documents(), *own_files.decks().values()]
+    pages = {Path(name).with_suffix(".html").as_posix() for name in sources}
     with TemporaryDirectory() as scratch:
         built = Path(scratch, "site")
-        contents.write(built, npm.mathjax() | slides.shared_files(decks))
+        contents.write(built, slides.libraries() | slides.shared_files(pages))
         panels = drawing.draw(notebooks, built)
         for deck in decks:
-            slides.write(deck, panels[deck.lesson], built, pyodide)
-        deck_pages = {deck.lesson: slides.path_in_site(deck) for deck in decks}
+            slides.write(deck, panels[deck.lesson], built, pyodide, pages)
         sphinx_build.build(Path(scratch, "book"), built, notebooks, panels, deck_pages, pyodide)
         sizes = [f"The book takes {_megabytes(built):.1f} MB"]
         if pyodide:
@@ -57,7 +59,7 @@ def _say_what_is_left_out() -> None:
         print(_STRAYS.format(files="\n  ".join(strays)), flush=True)
 
 
-def _refuse_saved_uploads(notebooks: dict[str, NotebookNode]) -> None:
+def refuse_saved_uploads(notebooks: dict[str, NotebookNode]) -> None:
     """JupyterLab saves what a lesson showed of an uploaded table. A refresh leaves no widgets."""
     for name, notebook in notebooks.items():
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]

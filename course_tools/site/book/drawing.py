@@ -17,12 +17,13 @@ from course_tools.locations import ROOT
 from course_tools.site.book import frames, pictures
 from course_tools.site.book.panels import DrawnPanel, is_panel
 
-_IMPORT = re.compile(r"^from (helpers\.sliders\.\w+) import ([\w, ]+)$", re.MULTILINE)
+_IMPORT = re.compile(r"^from (helpers\.sliders\.\w+) import ([\w, ]+)(?:#.*)?$", re.MULTILINE)
 
 
 def draw(notebooks: dict[str, NotebookNode], site: Path) -> dict[str, list[DrawnPanel]]:
     """Each notebook's panels, in order and by its name. Their pictures go into the site."""
-    print("Drawing the sliders", flush=True)
+    which = f" of {next(iter(notebooks))}" if len(notebooks) == 1 else ""
+    print(f"Drawing the sliders{which}", flush=True)
     folder = site / pictures.FOLDER
     ready_made = {name: _ready_made(notebook) for name, notebook in notebooks.items()}
     classes = {path for found in ready_made.values() for path in found.values()}

@@ -3,69 +3,72 @@
 import re
 from dataclasses import dataclass
 
-from markdown_it.tree import SyntaxTreeNode
-from nbformat import NotebookNode
+from bs4 import BeautifulSoup, Comment, Tag
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from course_tools.errors import CourseError
-from course_tools.site import markdown
-from course_tools.site.slides.embeds import Embed, find, listing
+from course_tools.site.markdown import for_mathjax
 
-MARKDOWN = markdown.parser(typographer=True)
-_NEXT_SLIDE = re.compile(r"^--- *$", re.MULTILINE)
-_NOTES = re.compile(r"^Notes?:", re.MULTILINE)
-_KINDS = {
-    "paragraph": "text",
-    "bullet_list": "list",
-    "ordered_list": "list",
-    "math_block": "formula",
-    "table": "table",
-}
+_MARKDOWN = MarkdownIt("commonmark", {"typographer": True})
+_MARKDOWN.enable(["table", "smartquotes", "strikethrough"])
+# Without digits beside the dollars, "$5 or $10" is no formula.
+_MARKDOWN.use(dollarmath_plugin, renderer=for_mathjax, double_inline=True, allow_digits=False)
+_FRONT_MATTER = re.compile(r"\A---\n(?:[a-z]\w*:.*\n|[ \t].*\n)+---\n")
+_NEXT_SLIDE = re.compile(r"-{2,4}\s*")  # two or four start a vertical slide, in other tools
+_NOTES = re.compile(r" {0,3}notes?:", re.IGNORECASE)
+_ATTRIBUTES = re.compile(r"\s*\.(slide|element):?(.*)", re.DOTALL)
+HEADINGS = ["h1", "h2", "h3"]
 
 
 @dataclass(frozen=True)
 class Slide:
-    parts: list[str | Embed]  # HTML, or something of the lesson's
-    notes: str  # Markdown
+    body: Tag  # with the attributes that `.slide` gives it
+    notes: Tag
 
 
-@dataclass(frozen=True)
-class Deck:
-    lesson: str  # its path in the course
-    title: str
-    slides: list[Slide]
+def slides(text: str) -> list[Slide]:
+    text = _FRONT_MATTER.sub("", text)
+    in_code: set[int] = set()
+    for token in _MARKDOWN.parse(text):
+        if token.type == "fence" and token.map:
+            in_code.update(range(*token.map))
+    sources: list[list[str]] = [[""]]  # of each slide: what it shows, and then its notes
+    for number, line in enumerate(text.split("\n")):
+        if number in in_code:
+            sources[-1][-1] += f"{line}\n"
+        elif _NEXT_SLIDE.fullmatch(line):
+            sources.append([""])
+        elif notes := _NOTES.match(line):
+            sources[-1].append(f"{line[notes.end() :].strip()}\n")
+        else:
+            sources[-1][-1] += f"{line}\n"
+    written = [(shown, "\n".join(notes)) for shown, *notes in sources if shown.strip() or notes]
+    return [Slide(_render(shown), _render(notes)) for shown, notes in written]
 
 
-def read(name: str, text: str, lesson: str, notebook: NotebookNode) -> Deck:
-    """One error names every slide that is at fault."""
-    slides = []
-    faults = []
-    for number, source in enumerate(_NEXT_SLIDE.split(text), 1):
-        place = f"{name}, slide {number}"
-        shown, *notes = _NOTES.split(source, maxsplit=1)
-        try:
-            parts = [_part(node, notebook, place) for node in _tree(shown).children]
-            slides.append(Slide(parts, "".join(notes).strip()))
-        except CourseError as error:
-            faults.append(f"{place}: {error}")
-    if faults:
-        raise CourseError("\n".join(faults))
-    headings = (node.children[0].content for node in _tree(text).children if node.type == "heading")
-    return Deck(lesson, next(headings, name), slides)
+def parse(html: str) -> BeautifulSoup:
+    return BeautifulSoup(html, "html.parser")
 
 
-def _tree(source: str) -> SyntaxTreeNode:
-    return SyntaxTreeNode(MARKDOWN.parse(source))
+def _render(source: str) -> Tag:
+    """Parsed by itself, a slide cannot spoil the next one with a tag that it leaves open."""
+    section = parse("").new_tag("section")
+    section.append(parse(_MARKDOWN.render(source)))
+    for comment in section.find_all(string=lambda text: isinstance(text, Comment)):
+        if found := _ATTRIBUTES.match(comment):
+            target = section if found[1] == "slide" else _element(comment)
+            for given in parse(f"<i {found[2]}>").select("i"):
+                classes = [*target.get_attribute_list("class"), *given.get_attribute_list("class")]
+                target.attrs |= given.attrs
+                target["class"] = " ".join(classes)
+        comment.extract()
+    return section
 
 
-def _part(node: SyntaxTreeNode, notebook: NotebookNode, place: str) -> str | Embed:
-    for image in node.walk():
-        if image.type == "image":
-            if node.type != "paragraph" or len(node.children[0].children) > 1:
-                raise CourseError(f"give {image.attrs['src']} a paragraph of its own.")
-            return find(str(image.attrs["src"]), str(image.attrs.get("title", "")), notebook, place)
-    if node.type == "fence":
-        return listing(node.content.rstrip(), python=node.info in ("python", "py"))
-    html = MARKDOWN.renderer.render(node.to_tokens(), MARKDOWN.options, {})
-    if node.type in ("heading", "html_block"):
-        return html
-    return f'<div class="block is-{_KINDS.get(node.type, "text")}">{html}</div>'
+def _element(comment: Comment) -> Tag:
+    """What `.element` means: the item or paragraph that it is in, or else what it follows."""
+    before = comment.find_previous_sibling(True)
+    around = comment.find_parent("li") or comment.find_parent(["p", "td", *HEADINGS])
+    if isinstance(before, Tag) and (before.name == "img" or not around):
+        return before
+    return around or Tag(name="nothing")

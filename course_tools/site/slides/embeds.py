@@ -9,104 +9,94 @@ from pathlib import Path
 from nbformat import NotebookNode
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
 
 from course_tools.errors import CourseError
 from course_tools.site.book import panels, pictures, playgrounds
 
 TOP = "../"
+KINDS = ("cell:", "printed:", "code:")
 
 
 @dataclass(frozen=True)
-class Embed:
-    """A figure, a panel or a playground. Its HTML needs the site's pictures, so it comes later."""
+class Lesson:
+    """Turns its cells into the book's own HTML, whose pictures go into `site`."""
 
-    place: str  # for messages
-    output: NotebookNode
-    panels_before: int
-    start: dict[str, str]  # a position for each control that the slide names
-
-
-def find(address: str, start: str, notebook: NotebookNode, place: str) -> Embed | str:
-    """A cell's picture, or as HTML its code or what it printed."""
-    kind, _, id = address.partition(":")
-    if kind not in ("cell", "printed", "code"):
-        raise CourseError(f"a picture's address is cell:ID, printed:ID or code:ID, not {address}.")
-    cells = {cell.id: cell for cell in notebook.cells if cell.cell_type == "code"}
-    if id not in cells:
-        raise CourseError(f'the lesson has no code cell "{id}". It has: {", ".join(cells)}.')
-    if kind == "code":
-        return listing(cells[id].source, python=True)
-    if kind == "printed":
-        return _printed(cells[id])
-
-    panels_before = 0
-    for cell in cells.values():
-        for output in cell.outputs:
-            if cell.id == id and "image/png" in output.get("data", {}):
-                if start and not panels.is_panel(output):
-                    raise CourseError(f'the cell "{id}" has no panel to start at "{start}".')
-                return Embed(place, output, panels_before, _positions(start))
-            panels_before += panels.is_panel(output)
-    raise CourseError(f'the cell "{id}" shows no picture. Try printed:{id} or code:{id}.')
-
-
-def listing(text: str, python: bool) -> str:
-    if python:
-        html = highlight(text, PythonLexer(), HtmlFormatter(nowrap=True))
-    else:
-        html = "".join(f'<span class="row">{escape(row)}\n</span>' for row in text.split("\n"))
-    longest = max(map(len, text.split("\n")))
-    return f'<div class="block is-listing"><pre style="--letters:{longest}">{html}</pre></div>'
-
-
-def _printed(cell: NotebookNode) -> str:
-    text = ""
-    for output in cell.outputs:
-        if output.output_type == "stream":
-            text += output.text
-        elif output.output_type == "execute_result":
-            text += output.data["text/plain"]
-    if not text:
-        raise CourseError(f'the cell "{cell.id}" prints nothing.')
-    return listing(text.rstrip(), python=False)
-
-
-def _positions(start: str) -> dict[str, str]:
-    settings = [setting.partition("=") for setting in start.split(";") if setting.strip()]
-    return {label.strip(): position.strip() for label, _, position in settings}
-
-
-@dataclass(frozen=True)
-class Pictures:
-    """Turns one deck's embeds into the book's own HTML."""
-
+    notebook: NotebookNode
     drawn: Sequence[panels.DrawnPanel]
     site: Path
     carried: Path | None
     panel_numbers: count = field(default_factory=count)
 
-    def html(self, embed: Embed) -> str:
-        output = embed.output
-        if panels.is_panel(output):
-            panel = _started(self.drawn[embed.panels_before], embed)
+    def html(self, address: str, start: str) -> str:
+        """`start` has the positions of a panel's controls, as in "C = 0.1; ratio = 9:1"."""
+        found = find(self.notebook, address)
+        if isinstance(found, str):
+            return listing(found, "python" if address.startswith("code:") else "")
+        if panels.is_panel(found):
+            panel = _started(self._drawn(found), start)
             html = panels.html(panel, TOP + pictures.FOLDER, f"panel-{next(self.panel_numbers)}")
-        elif opening := output.metadata.get("course_playground"):
+        elif opening := found.metadata.get("course_playground"):
             html = playgrounds.html(opening, TOP, self.site, self.carried)
         else:
-            html = pictures.figure(output, TOP, self.site)
+            html = pictures.figure(found, TOP, self.site)
         html = html.replace(' loading="lazy"', "")  # a slide must be whole at once, and in print
-        return f'<div class="block picture">{html}</div>'
+        return f'<div class="picture">{html}</div>'
+
+    def _drawn(self, wanted: NotebookNode) -> panels.DrawnPanel:
+        outputs = [output for cell in self.notebook.cells for output in cell.get("outputs", [])]
+        stored = filter(panels.is_panel, outputs)
+        return next(panel for output, panel in zip(stored, self.drawn) if output is wanted)
 
 
-def _started(panel: panels.DrawnPanel, embed: Embed) -> panels.DrawnPanel:
+def find(notebook: NotebookNode, address: str) -> NotebookNode | str:
+    """The output with a cell's picture, or as text its code or what it printed."""
+    kind, _, id = address.partition(":")
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    cells = {tag: cell for cell in code for tag in cell.metadata.get("tags", [])}
+    cells |= {cell.id: cell for cell in code if "id" in cell}
+    if id not in cells:
+        raise CourseError(f'The lesson has no code cell "{id}".\n  It has: {", ".join(cells)}.')
+    if kind == "code":
+        return str(cells[id].source)
+    if kind == "printed":
+        return _printed(cells[id], id)
+    for output in cells[id].outputs:
+        if "image/png" in output.get("data", {}):
+            return output
+    raise CourseError(f'The cell "{id}" shows no picture.\n  Run it, or try printed:{id}.')
+
+
+def listing(text: str, language: str) -> str:
+    rows = text.rstrip().split("\n")
+    try:
+        html = highlight(text, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    except ClassNotFound:
+        html = "".join(f'<span class="row">{escape(row)}\n</span>' for row in rows)
+    return f'<pre style="--letters:{max(map(len, rows))}">{html}</pre>'
+
+
+def _printed(cell: NotebookNode, id: str) -> str:
+    text = ""
+    for output in cell.outputs:
+        if output.output_type == "stream":
+            text += output.text
+        elif output.output_type == "execute_result":
+            text += output.data.get("text/plain", "")
+    if not text:
+        raise CourseError(f'The cell "{id}" prints nothing.')
+    return text
+
+
+def _started(panel: panels.DrawnPanel, start: str) -> panels.DrawnPanel:
     controls = {control["label"]: control for control in panel["controls"]}
-    for label, position in embed.start.items():
+    for setting in filter(str.strip, start.split(";")):
+        label, _, position = map(str.strip, setting.partition("="))
         if label not in controls or position not in controls[label]["texts"]:
             offered = "; ".join(f"{name}: {', '.join(c['texts'])}" for name, c in controls.items())
             raise CourseError(
-                f'{embed.place}: the panel cannot start with "{label}" at "{position}". '
-                f"On the site it has {offered}."
+                f'The panel cannot start with "{label}" at "{position}".\n  It has {offered}.'
             )
         controls[label] = controls[label] | {"start": controls[label]["texts"].index(position)}
     return panel | {"controls": list(controls.values())}

@@ -1,32 +1,18 @@
 // Starts reveal.js once MathJax has drawn the formulas, since a formula's lines can be steps.
 "use strict";
 {
-  const ROWS = {
-    "is-formula": (block) => block.querySelector("[data-mml-node=mtable]")?.querySelectorAll(":scope > g") ?? [],
-    "is-table": (block) => block.querySelectorAll("tbody tr"),
-    "is-list": (block) => block.querySelectorAll("li"),
-    "is-listing": (block) => block.querySelectorAll(".row"),
-  };
-
-  // reveal.js's own notation, as in <!-- .element: class="fragment" -->.
-  function applyComments() {
-    const comments = document.createNodeIterator(document.querySelector(".slides"), NodeFilter.SHOW_COMMENT);
-    for (let comment; (comment = comments.nextNode()); ) {
-      const [, kind, attributes] = comment.data.match(/^\s*\.(slide|element):?(.*)/s) ?? [];
-      if (!kind) continue;
-      const element = comment.parentElement.closest("li, h2, .block") ?? comment.previousElementSibling;
-      const target = kind === "slide" ? comment.parentElement.closest("section") : element;
-      for (const [, name, value] of attributes.matchAll(/([\w-]+)="([^"]*)"/g)) {
-        target?.setAttribute(name, name === "class" ? `${target.className} ${value}` : value);
-      }
+  function markSteps() {
+    for (const block of document.querySelectorAll(".steps")) {
+      const formula = block.matches(".math") && block.querySelector("[data-mml-node=mtable]");
+      const rows = formula ? formula.querySelectorAll(":scope > g") : block.querySelectorAll("tbody tr, li, .row");
+      [...rows].slice(1).forEach((row) => row.classList.add("fragment"));
     }
   }
 
-  function markSteps() {
-    for (const [kind, rowsOf] of Object.entries(ROWS)) {
-      for (const block of document.querySelectorAll(`.steps.${kind}`)) {
-        [...rowsOf(block)].slice(1).forEach((row) => row.classList.add("fragment"));
-      }
+  // TeX's 3pt lets the fractions and sums of two lines all but touch. A matrix keeps its spacing.
+  function spaceLines({ data }) {
+    for (const { attributes } of data.getList("mtable")) {
+      if (attributes.get("displaystyle")) attributes.set("rowspacing", "0.65em");
     }
   }
 
@@ -42,10 +28,10 @@
   }
 
   async function start() {
+    MathJax.startup.input[0].postFilters.add(spaceLines);
     await MathJax.startup.defaultPageReady();
     // The speaker view lacks the styles that hide the copy for screen readers.
     document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
-    applyComments();
     // A handout is read before the votes are taken.
     const asked = new URLSearchParams(location.search);
     if (asked.has("print-pdf") && !asked.has("showNotes") && !asked.has("answers")) {
