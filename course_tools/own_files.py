@@ -121,12 +121,13 @@ def decks() -> dict[str, str]:
 def deck_pictures() -> list[str]:
     """Those in `slides/` that a deck names, other than in its code or in what is commented out."""
     text = unquote("\n".join(_NOT_SHOWN.sub("", _text(name)) for name in decks().values()))
-    folder = path("slides").resolve()
+    folder = path("slides")
     found = []
-    for name in filter(_PICTURE.fullmatch, _glob("slides/**/*")):
+    for name in filter(_PICTURE.fullmatch, _glob("slides/**/*", folder.parent)):
         address = re.escape(name.removeprefix("slides/"))
         is_named = re.search(rf"""(\]\(<?|\]: <?|=["']?)(\./)?{address}(?![\w.])""", text)
-        if is_named and path(name).is_file() and path(name).resolve().is_relative_to(folder):
+        file = path(name).resolve()
+        if is_named and file.is_file() and file.is_relative_to(folder.resolve()):
             found.append(name)
     return found
 

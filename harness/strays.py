@@ -19,7 +19,8 @@ def notebook(text, **metadata):
 
 _PLAIN = [
     "gradebook.csv", "notes.md", "data/gradebook.csv", "data/2026/marks.csv",
-    "slides/exam.md", "docs/marks.md", "docs/scan.png", "docs/exam.pdf", "notebooks/uploaded.csv",
+    "slides/exam.md", "slides/marks.png",
+    "docs/marks.md", "docs/scan.png", "docs/exam.pdf", "notebooks/uploaded.csv",
     "helpers/marks.py", "helpers/marks.json", "helpers/notes.md", "helpers/plots/exam.py",
     "course_tools/marks.toml", "course_tools/exercises/exam.py", "course_tools/site/exam.html",
     "course_tools/site/book/static/marks.csv", "course_tools/site/slides/static/marks.csv",
