@@ -29,11 +29,12 @@ def plain_tree(X, y, weights, probes, k):
     return np.where(probes[:, [feature]] <= threshold, *sides)
 
 
-@pytest.mark.parametrize("cells", [gini.CELLS, 20])
+@pytest.mark.parametrize("limits", [{}, {"ENTRIES": 20}, {"KEY_BITS": 0}], ids=str)
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(("values", "k"), [(2, 2), (2, 6), (4, 3), (50, 2)])
-def test_splits_and_ties(values, k, weighted, cells, monkeypatch):
-    monkeypatch.setattr(gini, "CELLS", cells)
+def test_splits_and_ties(values, k, weighted, limits, monkeypatch):
+    for name, limit in limits.items():
+        monkeypatch.setattr(gini, name, limit)
     rng = np.random.default_rng(values * k)
     X, y = rng.integers(values, size=(30, 5)) - 1.0, np.arange(30) % k
     X[:, 1] = 7
