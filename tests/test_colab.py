@@ -47,6 +47,7 @@ def test_an_output_names_the_manager_that_colab_has_installed(make, monkeypatch)
 
 @pytest.mark.slow
 def test_a_copy_fetches_the_course_and_runs_and_replaces_no_library(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each kernel compiles anew
     run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
     scripts = tmp_path / "env/bin"
     run(scripts / "pip", "install", "--no-compile", "-r", PACKAGES, cwd=tmp_path)

@@ -9,7 +9,30 @@ permissions:
   contents: read
 
 jobs:
-  test:
+  quick:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-latest, windows-latest, macos-latest]
+    defaults:
+      run:
+        working-directory: mon été 课程 # as awkward as a learner's folder
+    env:
+      OPENBLAS_NUM_THREADS: "1"
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          path: mon été 课程
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: python -m pip install -c constraints.txt -e ".[test]"
+      # The tests of `make test`, since Windows has no make.
+      - run: python -m pytest --numprocesses=auto --dist=loadgroup --nbval -m "not slow"
+
+  full:
     runs-on: ubuntu-latest
     # Debian, because Ubuntu ships Chromium only as a snap.
     container: python:${{ matrix.python }}-bookworm

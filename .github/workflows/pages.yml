@@ -2,20 +2,22 @@ name: Pages
 
 on:
   push:
-    branches: [main]
   workflow_dispatch:
 
 permissions:
   contents: read
 
 concurrency:
-  group: pages
+  group: pages-${{ github.ref }}
   cancel-in-progress: false
 
 jobs:
   build:
+    if: github.ref_name == github.event.repository.default_branch
     runs-on: ubuntu-latest # it comes with npm
     timeout-minutes: 30
+    permissions:
+      contents: write # for the copies that Colab opens
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -23,6 +25,15 @@ jobs:
           python-version: "3.11"
       - run: pip install -c constraints.txt -e ".[site]"
       - run: course site site
+      - name: Push the notebooks for Colab, if they have changed
+        if: hashFiles('colab/**') != ''
+        run: |
+          git add colab
+          git diff --cached --quiet && exit
+          git config user.name "github-actions[bot]"
+          git config user.email "github-actions[bot]@users.noreply.github.com"
+          git commit -m "Update the notebooks for Colab"
+          git push
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site
