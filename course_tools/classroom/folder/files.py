@@ -32,6 +32,10 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def hash_values(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+
+
 def read_notebook(path: Path) -> NotebookNode:
     """Raises ValueError, with the reason, if the file is not a notebook."""
     try:

@@ -9,16 +9,18 @@ import sqlite3
 import sysconfig
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from nbgrader.api import Gradebook
-from sqlalchemy import URL, text
+from sqlalchemy import URL, NullPool, create_engine, text
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlalchemy.orm import Session
 
 from course_tools.errors import CourseError
 
 GRADEBOOK = "gradebook.db"
+_PATIENCE = 600  # seconds
 
 
 @contextmanager
@@ -39,6 +41,16 @@ def transaction(folder: Path) -> Iterator[Session]:
             f"{path} cannot be opened: {error.orig}. Put back a copy of it. If you have none, move "
             "it away and grade again; only what was entered by hand is lost."
         ) from error
+
+
+@contextmanager
+def session(folder: Path) -> Iterator[Session]:
+    """For the marking screen: quick to open, and content to wait while a run saves."""
+    # With mode=rw, a gradebook that has been moved away is not replaced by an empty file.
+    address = f"{(folder / GRADEBOOK).resolve().as_uri()}?mode=rw"
+    connect = partial(sqlite3.connect, address, timeout=_PATIENCE, uri=True)
+    with Session(create_engine("sqlite://", creator=connect, poolclass=NullPool)) as db:
+        yield db
 
 
 def prepare(folder: Path, staged: Path) -> None:

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from course_tools.classroom.folder.files import read_notebook, sha256, visible_files
+from course_tools.classroom.folder.files import hash_values, read_notebook, sha256, visible_files
 from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading.kernel.running import Runner
-from course_tools.classroom.grading.record import GradingRecord, hash_values
+from course_tools.classroom.grading.record import GradingRecord
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.locations import PACKAGES, ROOT
 

@@ -11,6 +11,7 @@ from typing import Any
 from nbgrader.api import SubmittedAssignment, SubmittedNotebook
 
 from course_tools.classroom.grading import gradebook_rows, late_penalties
+from course_tools.classroom.grading.by_hand.ticks import Ticks
 from course_tools.classroom.grading.kernel.cell_results import not_judged
 from course_tools.classroom.grading.submissions import Submission
 
@@ -25,6 +26,7 @@ class Marks:
     penalty: float
     by_hand: list[str]
     unmarked: list[str]
+    ticks: dict[str, Ticks]
     lateness: list[str] = field(default_factory=list)
 
     @property
@@ -57,13 +59,14 @@ class ClassMarks:
     changed: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    by_hand: list[str] = field(default_factory=list)
 
 
 def sheet_of(entry: SubmittedAssignment, submission: Submission) -> Any:
     return next((sheet for sheet in entry.notebooks if sheet.name == submission.source.name), None)
 
 
-def marks_on(sheet: SubmittedNotebook) -> Marks:
+def marks_on(sheet: SubmittedNotebook, stored: dict[str, Ticks]) -> Marks:
     not_by_hand = [grade for grade in sheet.grades if grade.manual_score is None]
     return Marks(
         scores={grade.name: gradebook_rows.points(grade) for grade in sheet.grades},
@@ -72,6 +75,11 @@ def marks_on(sheet: SubmittedNotebook) -> Marks:
         penalty=sheet.late_submission_penalty or 0.0,
         by_hand=sorted(grade.name for grade in sheet.grades if grade.manual_score is not None),
         unmarked=sorted(grade.name for grade in not_by_hand if grade.auto_score is None),
+        ticks={
+            grade.name: stored[grade.id]
+            for grade in sheet.grades
+            if grade.id in stored and stored[grade.id].explains(grade.manual_score)
+        },
     )
 
 

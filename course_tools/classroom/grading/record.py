@@ -5,7 +5,6 @@ installation, since an upgrade does not make a mark wrong. The file also has the
 To lose it, or to be killed while it and the files disagree, costs only a new run.
 """
 
-import hashlib
 import json
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -14,7 +13,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from course_tools.classroom.folder.files import sha256
+from course_tools.classroom.folder.files import hash_values, sha256
 from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading.marks import Marks
 from course_tools.classroom.grading.submissions import Submission
@@ -83,11 +82,10 @@ class GradingRecord:
 
     def _marks_hash(self, submission: Submission, marks: Marks) -> str:
         # Only a run words the notes on lateness. The penalty stands for them.
-        return hash_values(self.work_hash(submission), asdict(replace(marks, lateness=[])))
-
-
-def hash_values(*values: Any) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+        shown = asdict(replace(marks, lateness=[]))
+        if not marks.ticks:  # as in the hashes that earlier releases stored
+            del shown["ticks"]
+        return hash_values(self.work_hash(submission), shown)
 
 
 def _read_tables(path: Path) -> dict[str, dict[str, Any]]:

@@ -9,6 +9,8 @@ from course_tools.classroom.folder import gradebook
 from course_tools.classroom.folder.sources import Source, is_test, marked_cells
 from course_tools.classroom.grading import gradebook_rows, late_penalties, mark_changes
 from course_tools.classroom.grading.automatic_entries import AutomaticEntries
+from course_tools.classroom.grading.by_hand.regrading import update_marks
+from course_tools.classroom.grading.by_hand.ticks import read_ticks
 from course_tools.classroom.grading.class_work import ClassWork
 from course_tools.classroom.grading.kernel.cell_results import passed
 from course_tools.classroom.grading.marks import ClassMarks, marks_on, sheet_of, totals_of
@@ -58,10 +60,19 @@ class _AssignmentScorer:
         for submission, notebook in executed.items():
             if submission.student in by_student:
                 self._score(submission, notebook)
+        for student in sorted(before):  # Before marks follow their rubric, which removes nothing.
+            after = mark_changes.snapshot(self.entries[student])
+            self.result.removed += mark_changes.removed(before[student], after)
+        for source in sources:
+            sheets = [
+                (sheet_of(self.entries[each.student], each), notebook)
+                for each, notebook in executed.items()
+                if each.source is source and each.student in by_student
+            ]
+            self.result.by_hand += update_marks(self.db, source, sheets)
         for student in sorted(before):
             after = mark_changes.snapshot(self.entries[student])
             self.result.changed += mark_changes.changed(before[student], after)
-            self.result.removed += mark_changes.removed(before[student], after)
 
         assignment = self.db.query(Assignment).filter_by(name=self.name).one()
         self.result.changed += late_penalties.enter_dates(assignment, self.deadline, self.automatic)
@@ -69,13 +80,14 @@ class _AssignmentScorer:
             self._penalise(student, parts, before.get(student))
 
     def read_back(self, submissions: list[Submission]) -> None:
+        stored = read_ticks(self.db)
         for submission in submissions:
             entry = self.entries.get(submission.student)
             if entry is None:
                 continue
             self.result.totals[self.name, submission.student] = totals_of(entry)
             if sheet := sheet_of(entry, submission):
-                marks = marks_on(sheet)
+                marks = marks_on(sheet, stored)
                 marks.lateness = self.lateness.get(submission.student, [])
                 self.result.marks[submission] = marks
 

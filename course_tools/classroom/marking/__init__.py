@@ -1,1 +1,1 @@
-"""Marking by hand."""
+"""The marking screen, and the settings that make nbgrader's Formgrader safe."""

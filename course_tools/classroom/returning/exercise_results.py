@@ -82,7 +82,7 @@ def read_verdicts(
 
 def combine(submission: Submission, verdicts: Verdicts, marks: Marks) -> list[ExerciseResult]:
     """The teacher's mark overrules the test's verdict."""
-    known = _questions(submission.source)
+    known = questions_of(submission.source)
     questions = [question for id, question in known.items() if id in marks.scores]
     # Work that was not graded again can have marks for cells that the master has lost.
     questions += [Question(id, id, None) for id in sorted(marks.scores.keys() - known)]
@@ -110,7 +110,7 @@ def _status(id: str, by_test: Status | None, marks: Marks) -> Status:
 
 
 @lru_cache(maxsize=64)
-def _questions(source: Source) -> dict[str, Question]:
+def questions_of(source: Source) -> dict[str, Question]:
     """In the master's order. Each is called by the heading above it, or by its id."""
     masters_cells = marked_cells(source.master)
     questions = {}

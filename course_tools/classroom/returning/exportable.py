@@ -13,11 +13,15 @@ from course_tools.classroom.collecting.identities import folders_by_number
 from course_tools.classroom.folder import gradebook
 from course_tools.classroom.folder.deadlines import Deadline, read_deadlines
 from course_tools.classroom.folder.extensions import still_extended
+from course_tools.classroom.folder.files import read_notebook
 from course_tools.classroom.folder.sources import Source, read_sources
 from course_tools.classroom.folder.submitted import student_files
 from course_tools.classroom.grading import gradebook_rows, late_penalties, submissions
 from course_tools.classroom.grading.automatic_entries import AutomaticEntries
-from course_tools.classroom.grading.marks import marks_on, sheet_of
+from course_tools.classroom.grading.by_hand.answers import answers_in
+from course_tools.classroom.grading.by_hand.schemes import schemes_of
+from course_tools.classroom.grading.by_hand.ticks import read_ticks
+from course_tools.classroom.grading.marks import Marks, marks_on, sheet_of
 from course_tools.classroom.grading.record import GradingRecord
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.classroom.returning import embargo
@@ -29,6 +33,7 @@ class Result:
     most: float
     unmarked: int  # written answers
     is_being_marked: bool  # one of those has been marked for a classmate
+    is_in_doubt: bool  # an answer or its rubric has changed since it was marked
     handed_in: bool  # anything at all
     has_notebook: bool  # one that could be graded
     has_time: bool  # by the system's date, where the teacher has set none
@@ -77,6 +82,7 @@ def read_exportable(folder: Path, assignment: str, expected: Collection[str]) ->
     results = {}
     with gradebook.transaction(folder) as db:
         entries = gradebook_rows.entries(db, assignment)
+        stored = read_ticks(db)
         all_grades = [grade for entry in entries.values() for grade in _grades(entry)]
         begun = {grade.cell_id for grade in all_grades if grade.manual_score is not None}
         for student, entry in entries.items():
@@ -87,18 +93,21 @@ def read_exportable(folder: Path, assignment: str, expected: Collection[str]) ->
             has_files = bool(student_files(submitted / student / assignment))
             is_graded = _is_graded(record, entry, own, masters)
             with_a_page = [part for part in own if (folder / part.feedback_file).is_file()]
+            marks = {part: marks_on(sheet_of(entry, part), stored) for part in own if is_graded}
+            pages_show = is_graded and all(record.page_shows(p, marks[p]) for p in with_a_page)
             results[student] = Result(
                 score=max(0.0, points - late_penalties.penalty(entry)),
                 most=entry.assignment.max_score,
                 unmarked=len(unmarked),
                 is_being_marked=any(grade.cell_id in begun for grade in unmarked),
+                is_in_doubt=any(_is_in_doubt(folder, part, marks[part]) for part in marks),
                 handed_in=has_files or any(part.hand_in for part in own),
                 has_notebook=any(part.notebook is not None for part in own),
                 has_time=student in extended,
                 is_gone=not own,
                 is_outdated=not is_graded,
                 pages=[folder / part.feedback_file for part in with_a_page],
-                pages_are_outdated=not (is_graded and _pages_show(record, entry, with_a_page)),
+                pages_are_outdated=not pages_show,
             )
         for student in _otherwise_late(db, entries, parts, deadline):
             results[student].is_outdated = True
@@ -122,9 +131,15 @@ def _is_graded(
     return all(map(record.is_graded, parts))
 
 
-def _pages_show(record: GradingRecord, entry: SubmittedAssignment, parts: list[Submission]) -> bool:
-    """Whether each page has the marks and comments that the gradebook has now."""
-    return all(record.page_shows(part, marks_on(sheet_of(entry, part))) for part in parts)
+def _is_in_doubt(folder: Path, part: Submission, marks: Marks) -> bool:
+    if not marks.ticks:
+        return False
+    try:
+        answers = answers_in(read_notebook(folder / part.executed_file), part.source)
+    except ValueError:  # The teacher is free to delete autograded/.
+        answers = {}
+    schemes = schemes_of(part.source)
+    return any(ticks.doubt(schemes[id], answers.get(id)) for id, ticks in marks.ticks.items())
 
 
 def _otherwise_late(

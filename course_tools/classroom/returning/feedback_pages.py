@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
+from course_tools.classroom.grading.by_hand.schemes import schemes_of
 from course_tools.classroom.grading.kernel.cell_results import markdown_in
 from course_tools.classroom.grading.marks import Marks
 from course_tools.classroom.grading.record import GradingRecord
@@ -64,11 +65,14 @@ class FeedbackPages:
     def _write_with(self, notebook: NotebookNode, submission: Submission, marks: Marks) -> None:
         results = exercise_results.combine(submission, self._verdicts[submission], marks)
         cells = [cell for cell in notebook.cells if _is_shown(cell, marks)]
+        schemes = schemes_of(submission.source)
         write_page(
             self._staged / submission.feedback_file,
             "feedback.html",
             submission=submission,
             marks=marks,
+            schemes=schemes,
+            ticks={id: ticks.on(schemes[id]) for id, ticks in marks.ticks.items()},
             results={result.question.id: result for result in results},
             cells=[(claimed_id(cell), is_solution(cell), cell) for cell in cells],
         )

@@ -15,7 +15,7 @@ from course_tools.classroom import safe_markdown
 
 
 def write_page(path: Path, template: str, **values: Any) -> None:
-    html = _TEMPLATES.get_template(template).render(**values)
+    html = TEMPLATES.get_template(template).render(**values)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(html, encoding="utf-8", errors="replace")
 
@@ -25,14 +25,14 @@ def _highlighted(source: str) -> Markup:
     return Markup(highlight(source, PythonLexer(), HtmlFormatter()))
 
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {
+TEMPLATES.filters |= {
     "markdown": safe_markdown.to_html,
     "line": safe_markdown.line_to_html,
     "python": _highlighted,

@@ -91,7 +91,8 @@ def write_report(
         theirs = [line for line in old if line.startswith(openings) and line not in kept]
         lines += theirs
         kept.update(theirs)
-    lines += class_marks.changed + class_marks.removed + class_marks.left_out + work.warnings
+    lines += class_marks.changed + class_marks.removed + class_marks.by_hand
+    lines += class_marks.left_out + work.warnings
     for name, why in held.items():
         lines.append(f"{name}: Held back: the feedback has only the score, as {why}.")
 

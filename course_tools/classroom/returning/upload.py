@@ -30,6 +30,7 @@ _NOT_TO_BE_MARKED = {
     "n/a": "No mark, as the file says N/A: the work is not set for them, or is marked anonymously",
 }
 _BEING_MARKED = "No mark, as you have yet to mark a written answer that you marked for others"
+_IN_DOUBT = "No mark, as an answer or its rubric has changed since you marked it (run course mark)"
 _NO_ROW = "No mark, as the file has no row for them"
 _KEPT = (
     "Kept what the file has, as no export wrote it (to replace it, empty that cell in the file, "
@@ -191,6 +192,8 @@ def _why_withheld(result: Result) -> str | None:
         return _OUTDATED
     if result.has_time and not result.has_notebook and not result.score:
         return _NO_ENTRY
+    if result.is_in_doubt:
+        return _IN_DOUBT
     return _BEING_MARKED if result.is_being_marked else None
 
 

@@ -1,0 +1,65 @@
+"""`course mark`: open the marking screen on one assignment."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from sqlalchemy.exc import DatabaseError
+
+from course_tools.classroom.folder import gradebook
+from course_tools.classroom.folder.sources import read_sources, require_assignment
+from course_tools.classroom.grading.record import GradingRecord
+from course_tools.classroom.grading.submissions import find_submissions
+from course_tools.classroom.marking.desk import Desk
+from course_tools.classroom.marking.jupyter_app import listening
+from course_tools.errors import CourseError
+
+
+def mark(
+    folder: Path, assignment: str, *, no_browser: bool = False, port: int | None = None
+) -> None:
+    """Serves the screen until Ctrl-C."""
+    require_assignment(folder, assignment)
+    desk = Desk(folder, assignment)
+    handed_in, ungraded = _count_work(folder, assignment)
+    if not _has_answers(desk):
+        if not handed_in:
+            raise CourseError(
+                f"Nobody has handed in {assignment}. Run `course collect`, then `course grade`."
+            )
+        raise CourseError(f"{assignment} is not graded yet. Run `{desk.how_to_grade}` first.")
+    if ungraded:
+        print(
+            f"{ungraded} of {handed_in} notebooks, or their master, may be newer than what was "
+            f"graded. To see the newest, run `{desk.how_to_grade}`. You can mark meanwhile."
+        )
+
+    app = listening(desk, port)
+    print(f"Marking {assignment}. Whoever has this address on this machine can change marks:")
+    print(f"  {app.connection_url}mark?token={app.identity_provider.token}")
+    print("Each mark is saved at once. Press Ctrl-C here when you have finished.", flush=True)
+    try:
+        if not no_browser:
+            # By way of a private file, since other users can read a program's arguments.
+            app.write_browser_open_files()
+            app.launch_browser()
+        with suppress(KeyboardInterrupt):
+            app.io_loop.start()
+    finally:
+        app.remove_browser_open_files()
+    print(f"\nTo put the marks in grades.csv and the feedback, run `{desk.how_to_grade}`.")
+
+
+def _has_answers(desk: Desk) -> bool:
+    path = desk.folder / gradebook.GRADEBOOK
+    try:
+        return path.exists() and bool(desk.state()["questions"])
+    except DatabaseError as error:
+        raise CourseError(f"{path} cannot be opened: {error.orig}. Put back a copy.") from error
+
+
+def _count_work(folder: Path, assignment: str) -> tuple[int, int]:
+    """The notebooks that were handed in, and how many are not known to be graded as they are."""
+    everyone, _ = find_submissions(folder / "submitted", read_sources(folder))
+    work = [each for each in everyone if each.source.assignment == assignment and each.notebook]
+    record = GradingRecord(folder)
+    return len(work), sum(not record.is_graded(each) for each in work)
