@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -14,6 +15,16 @@ os.environ["SCIPY_ARRAY_API"] = "1"
 
 # Their tests are long and independent, so each goes to whichever core is free.
 SHARED_OUT = {"test_lite_lessons.py"}
+
+
+@pytest.fixture(scope="session", autouse=sys.platform == "win32")
+def no_sandbox():
+    """Windows has none, so there the tests grade as `--no-sandbox` does."""
+    sandbox = "course_tools.classroom.grading.kernel.sandbox"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(f"{sandbox}.require", lambda: None)
+        patch.setattr(f"{sandbox}.prepare", lambda *_: ([], dict(os.environ)))
+        yield
 
 
 def pytest_addoption(parser):
