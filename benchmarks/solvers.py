@@ -1,6 +1,6 @@
 """Our solvers beside scikit-learn's, on one thread.
 
-`python -m benchmarks.solvers` runs every part; add `svm` or `softmax` to run only those.
+`python -m benchmarks.solvers` runs every part; add `svm`, `drag` or `softmax` for only those.
 """
 
 import sys
@@ -93,6 +93,29 @@ def svm():
     )
 
 
+def drag():
+    header(*COLUMNS, "Ours from nothing")
+    for m in (100, 300):
+        X, y = datasets.two_blobs(m // 2, m // 2, d=3)
+        tables = [np.vstack([X[:-1], [x, 0]]) for x in np.linspace(-4, 4, 81)]  # across both clouds
+        first = SVM(kernel="rbf").fit(tables.pop(0), y)
+        cold = [partial(fit_each, model, tables, y) for model in (SVM(kernel="rbf"), SVC(gamma=1))]
+        totals = in_turns([partial(refit_each, first, tables, y), *cold], seconds=10)
+        ours, ours_cold, theirs = (f"{1000 * total / len(tables):.2f} ms" for total in totals)
+        work, speed_up = f"{m}×2, rbf, after a move", f"{totals[2] / totals[0]:.3g}×"
+        row(work, ours, "`SVC`", theirs, speed_up, ours_cold)
+
+
+def fit_each(model, tables, y):
+    for X in tables:
+        model.fit(X, y)
+
+
+def refit_each(last, tables, y):
+    for X in tables:
+        last = SVM(kernel="rbf").fit(X, y, start=last)
+
+
 def softmax():
     header(*COLUMNS, "Its objective over ours")
     pixels, digit = datasets.digits()
@@ -117,7 +140,7 @@ def softmax():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ConvergenceWarning)  # the last column shows what it cost
-    parts = {"svm": svm, "softmax": softmax}
+    parts = {"svm": svm, "drag": drag, "softmax": softmax}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(f"The parts are {', '.join(parts)}.")
     with threadpool_limits(1):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +24,15 @@ class OneVsRest(Classifier):
     def __init__(self, estimator: LogisticRegression | SVM) -> None:
         self.estimator = estimator
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        start: "OneVsRest | None" = None,
+    ) -> Self:
+        """`start` is as for `SVM.fit`: each copy starts from the earlier one for its class."""
         if not isinstance(self.estimator, LogisticRegression | SVM):
             raise ValueError(
                 f"OneVsRest needs a two-class model from helpers, not {self.estimator!r}. "
@@ -35,10 +43,16 @@ class OneVsRest(Classifier):
         rows = training_rows(X, y, sample_weight, by_label)
         if by_label is not None or rows.blank:  # the rows' weights already say it all
             template.class_weight = None
-        self.estimators_ = [
-            deepcopy(template).fit(rows.X, rows.codes == j, rows.weights)
-            for j in range(len(rows.classes))
-        ]
+        earlier = _copies_by_class(start)
+        copies = []
+        for j, label in enumerate(rows.classes.tolist()):
+            copy = deepcopy(template)
+            if isinstance(copy, SVM):
+                copy.fit(rows.X, rows.codes == j, rows.weights, start=earlier.get(label))
+            else:
+                copy.fit(rows.X, rows.codes == j, rows.weights)
+            copies.append(copy)
+        self.estimators_ = copies
         self.converged_ = all(model.converged_ for model in self.estimators_)
         self._remember(X, rows)
         return self
@@ -57,3 +71,11 @@ class OneVsRest(Classifier):
 
     def _scores(self, X: Array) -> Array:
         return np.column_stack([model._scores(X) for model in self.estimators_])
+
+
+def _copies_by_class(start: OneVsRest | None) -> dict[Any, Any]:
+    if start is None:
+        return {}
+    if not isinstance(start, OneVsRest) or not hasattr(start, "estimators_"):
+        raise ValueError(f"start must be a OneVsRest that has been fitted, not {start!r}.")
+    return dict(zip(start.classes_.tolist(), start.estimators_))

@@ -40,7 +40,15 @@ class SVM(Classifier):
         self.gamma = gamma
         self.class_weight = class_weight
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        *,
+        start: "SVM | None" = None,
+    ) -> Self:
+        """`start`, a fit to nearly the same rows, makes an RBF fit quicker, and no different."""
         C = positive_number("C", self.C, allow_infinity=True)
         gamma = positive_number("gamma", self.gamma)
         one_of("loss", self.loss, ("hinge", "squared_hinge"))
@@ -48,13 +56,15 @@ class SVM(Classifier):
         rows = training_rows(X, y, sample_weight, self.class_weight)
         self._require_two(rows.classes)
         signs = 2.0 * rows.codes - 1
+        cost = C * rows.weights
+        guess = _first_alpha(start, rows.kept)
 
         if self.kernel == "linear":
             frame = Frame(rows.X)
-            solution = self._solve(LinearSpace(frame.design), signs, C * rows.weights)
+            solution = self._solve(LinearSpace(frame.design), signs, cost, guess)
             self._w, b = frame.restore(solution.theta)
         else:
-            solution = self._solve(_kernel_space(rows.X, gamma), signs, C * rows.weights)
+            solution = self._solve(_kernel_space(rows.X, gamma), signs, cost, guess)
             beta, b = solution.theta[:-1], solution.theta[-1]
             self._w = None
             self._expansion = rows.X[beta != 0], beta[beta != 0], gamma
@@ -76,10 +86,10 @@ class SVM(Classifier):
             raise AttributeError("Only a linear SVM has coef_. Use decision_function for scores.")
         return self._w[None, :]
 
-    def _solve(self, space: Space, signs: Array, cost: Array) -> Solution:
+    def _solve(self, space: Space, signs: Array, cost: Array, guess: Array | None) -> Solution:
         if np.isfinite(float(self.C)):
-            return soft_margin(space, signs, cost, squared=self.loss == "squared_hinge")
-        solution = hard_margin(space, signs)
+            return soft_margin(space, signs, cost, self.loss == "squared_hinge", guess)
+        solution = hard_margin(space, signs, guess)
         if solution is None:
             raise ValueError(
                 "There is no hard margin: no boundary of this kind separates the two classes (to "
@@ -92,8 +102,17 @@ class SVM(Classifier):
             return X @ self._w + self.intercept_[0]
         centres, beta, gamma = self._expansion
         pieces = np.array_split(X, 1 + len(X) * len(centres) // 100_000)  # each fits in the cache
-        scores = [_rbf(piece, centres, gamma) @ beta for piece in pieces]
+        scores = [rbf(piece, centres, gamma) @ beta for piece in pieces]
         return np.concatenate(scores) + self.intercept_[0]
+
+
+def _first_alpha(start: SVM | None, kept: Array) -> Array | None:
+    if start is None:
+        return None
+    if not isinstance(start, SVM) or not hasattr(start, "alpha_"):
+        raise ValueError(f"start must be an SVM that has been fitted, not {start!r}.")
+    # With a row more or fewer, there is no telling which α belongs to which.
+    return start.alpha_[kept] if len(start.alpha_) == len(kept) else None
 
 
 def _kernel_space(X: Array, gamma: float) -> KernelSpace:
@@ -103,10 +122,11 @@ def _kernel_space(X: Array, gamma: float) -> KernelSpace:
             f"and the limit is {MAX_KERNEL_ROWS:,} rows. Fit a sample of the rows (undersample "
             "keeps the rare class whole), or use kernel='linear', which has no such limit."
         )
-    return KernelSpace(_rbf(X, X, gamma))
+    return KernelSpace(rbf(X, X, gamma))
 
 
-def _rbf(A: Array, B: Array, gamma: float) -> Array:
+def rbf(A: Array, B: Array, gamma: float) -> Array:
+    """exp(-gamma·‖a - b‖²), for each row a of A and each row b of B."""
     # The shortcut ‖a‖² + ‖b‖² - 2a·b is quicker, but loses small distances between large values.
     distances = np.zeros((len(A), len(B)))
     difference = np.empty_like(distances)

@@ -9,6 +9,7 @@ from helpers.solvers.active_set import fit_rows_with_slack, settle
 from helpers.solvers.interior_point import Problem, solve
 from helpers.solvers.many_rows import solve_by_merging
 from helpers.solvers.spaces import KernelSpace, LinearSpace, Space
+from helpers.solvers.warm_start import walk
 
 
 @dataclass
@@ -20,8 +21,35 @@ class Solution:
     gap: float
 
 
-def soft_margin(space: Space, y: Array, cost: Array, squared: bool) -> Solution:
+def soft_margin(
+    space: Space, y: Array, cost: Array, squared: bool, start: Array | None = None
+) -> Solution:
+    """With a kernel, the α of a nearby problem as `start` saves time, and changes nothing else."""
     problem = Problem(space, y, cost, squared)
+    if isinstance(space, LinearSpace):
+        return _from_nothing(problem)
+    if start is not None and (warm := _from_nearby(problem, space.kernel, start)):
+        return warm
+    cold = _from_nothing(problem)
+    # Ending as a warm start ends makes the two agree in every digit.
+    return _from_nearby(problem, space.kernel, cold.alpha) or cold
+
+
+def _from_nearby(problem: Problem, kernel: Array, start: Array) -> Solution | None:
+    reached = walk(problem, kernel, start)
+    if reached is None:
+        return None
+    theta, alpha = reached
+    bound = problem.lower_bound(alpha)
+    found = _solution(problem, theta, alpha, bound)
+    if found.gap > 1e-11 * bound:  # a huge cost has magnified the rounding in the scores
+        found = _solution(problem, _best_of_neighbours(problem, theta), alpha, bound)
+    balanced = abs(problem.y @ alpha) <= 1e-12 * alpha.sum()
+    return found if balanced and found.gap <= 1e-7 * bound else None
+
+
+def _from_nothing(problem: Problem) -> Solution:
+    space, y, cost, squared = problem.space, problem.y, problem.cost, problem.squared
     if isinstance(space, LinearSpace) and squared:
         theta = fit_rows_with_slack(space.design, y, cost)
         slack = 1 - y * space.scores(theta)
@@ -46,13 +74,13 @@ def soft_margin(space: Space, y: Array, cost: Array, squared: bool) -> Solution:
     return _solution(problem, theta, alpha, bound)
 
 
-def hard_margin(space: Space, y: Array) -> Solution | None:
+def hard_margin(space: Space, y: Array, start: Array | None = None) -> Solution | None:
     """None when there is none. Any cost above the largest α gives the hard margin, so use one."""
     if isinstance(space, KernelSpace):
         cost = 1e14  # past this, rounding in the kernel matrix swamps the scores
     else:
         cost = 1e30 / max((space.design[:-1] ** 2).sum(axis=0).max(), 1e-100)
-    solution = soft_margin(space, y, np.full(len(y), cost), squared=False)
+    solution = soft_margin(space, y, np.full(len(y), cost), squared=False, start=start)
     if solution.slack.max() > 1e-3:
         return None
     w, alpha = solution.theta[:-1], solution.alpha
@@ -84,6 +112,8 @@ def _middle_intercept(problem: Problem, theta: Array, alpha: Array) -> Array:
         return theta
     to_edge = problem.y - problem.space.scores(theta)  # the move in b that puts a row on its edge
     from_below = capped == (problem.y < 0)
+    if from_below.all() or not from_below.any():  # rounding has left one class with all the α
+        return theta
     middle = (to_edge[from_below].max() + to_edge[~from_below].min()) / 2
     return np.append(theta[:-1], theta[-1] + middle)
 

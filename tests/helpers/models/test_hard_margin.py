@@ -51,6 +51,12 @@ def test_equal_rows_with_opposite_labels_have_none(kernel):
         SVM(np.inf, kernel=kernel).fit([[0], [1], [1], [2]], [0, 0, 1, 1])
 
 
+def test_a_pile_of_nearly_equal_rows_with_opposite_labels_has_none():
+    X = [[0, -2], [1e-8, 1e-8], [0, 0], [0, 0], [4, -2], [0, -2]]
+    with pytest.raises(ValueError, match="no hard margin"):
+        SVM(np.inf, kernel="rbf").fit(X, [0, 0, 1, 0, 1, 0])
+
+
 @pytest.mark.parametrize(
     ("kernel", "data"),
     [
