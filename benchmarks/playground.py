@@ -1,10 +1,17 @@
 """A drag among 100 points in JupyterLab, beside `interact` with a new figure in the same run."""
 
-import numpy as np
+import json
+from functools import partial
 
-from benchmarks.measure import header, row
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.measure import header, in_turns, ms, row
 from harness.browser import chromium, open_notebook, run_all
 from harness.playground import LAPTOP, Hand, fling, served
+from helpers import datasets
+from helpers.playground import Playground
+from helpers.playground.scene import scene
 
 MOVES = 40
 POINTS = "X, y = datasets.two_blobs(50, 50, d=3)\nX[-1] = -4, 3"
@@ -114,7 +121,27 @@ def measure(browser, server, no_delay):
             )
 
 
+def answer_each(playgrounds):
+    return [json.dumps(scene(each._setup, each._state)) for each in playgrounds]
+
+
+def python_alone():
+    """The same drag with no browser: the fit, the shapes and their JSON."""
+    X, y = datasets.two_blobs(50, 50, d=3)
+    tables = [np.vstack([X[:-1], [-4 + 0.1 * move, 3]]) for move in range(MOVES)]
+    drags = {
+        kernel: [Playground(X, y, kernel=kernel, xlim=(-6, 6), ylim=(-4, 4)) for X in tables]
+        for kernel in ("linear", "rbf")
+    }
+    header("Kernel", "Python's CPU time for a move", "Message")
+    with threadpool_limits(1):
+        totals = in_turns([partial(answer_each, drag) for drag in drags.values()])
+    for (kernel, drag), total in zip(drags.items(), totals):
+        row(kernel, ms(total / MOVES), f"{len(answer_each(drag)[-1]) / 1000:.0f} kB")
+
+
 def main():
+    python_alone()
     header(
         *("Playground", "Point there in the next frame", "Boundary, median"),
         *("`interact`, same picture", "`interact`, bare plot"),

@@ -7,10 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from helpers.arrays import Array
+from helpers.arrays import Array, product
 from helpers.models.one_vs_rest import OneVsRest
 from helpers.models.regression import LogisticRegression, SoftmaxRegression
-from helpers.models.svm import SVM
+from helpers.models.svm import SVM, rbf
+
+# The last RBF model of each kind, with its settings. A start changes only the time that a fit
+# takes, so all the playgrounds of a notebook or a page can share these.
+_latest: dict[type, tuple[dict[str, Any], Any]] = {}
 
 
 class NoFit(Exception):
@@ -22,11 +26,30 @@ class Fit:
     model: Any
     parts: dict[int, Any]  # each two-class model in it, by the class that it calls positive
     objective: float  # summed over the parts
+    X: Array
+    y: Array
 
     def scores(self, X: Array) -> Array:
         """One column for each class, also when there are two."""
         scores = self.model.decision_function(X)
         return scores if scores.ndim == 2 else np.column_stack([-scores, scores])
+
+    def kernel_scores_on_grid(self, across: Array, up: Array) -> Array:
+        """Classes × rows × columns.
+
+        The RBF kernel is a factor for x₁ times a factor for x₂. So a support vector needs an exp
+        for each row and each column of the grid, and not for each of its nodes.
+        """
+        scores = []
+        for k, svm in self.parts.items():
+            beta = np.where(self.y == k, svm.alpha_, -svm.alpha_)[svm.support_]
+            centres = self.X[svm.support_]
+            by_row = rbf(up[:, None], centres[:, 1:], svm.gamma)
+            by_column = rbf(centres[:, :1], across[:, None], svm.gamma)
+            scores.append(product(by_row * beta, by_column) + svm.intercept_[0])
+        if len(scores) == 1:
+            return np.array([-scores[0], scores[0]])
+        return np.array(scores)
 
 
 def fit(X: Array, y: Array, settings: Mapping[str, Any]) -> Fit:
@@ -44,7 +67,10 @@ def fit(X: Array, y: Array, settings: Mapping[str, Any]) -> Fit:
     model = _model(settings, len(present))
     try:
         with warnings.catch_warnings(action="ignore"):  # the scene reads converged_ instead
-            model.fit(X, y, weights)
+            if settings["model"] == "svm" and settings["kernel"] == "rbf":
+                _refit(model, X, y, weights, settings)
+            else:
+                model.fit(X, y, weights)
     except ValueError as error:
         if "no hard margin" not in str(error):
             raise
@@ -56,7 +82,7 @@ def fit(X: Array, y: Array, settings: Mapping[str, Any]) -> Fit:
         scores = X @ model.coef_.T + model.intercept_
         own = scores[np.arange(len(y)), np.searchsorted(present, y)]
         loss = np.logaddexp.reduce(scores, axis=1) - own
-        return Fit(model, {}, np.sum(model.coef_**2) / 2 + C * weights @ loss)
+        return Fit(model, {}, np.sum(model.coef_**2) / 2 + C * weights @ loss, X, y)
     if isinstance(model, OneVsRest):
         parts = dict(zip(present, model.estimators_))
     else:
@@ -64,7 +90,14 @@ def fit(X: Array, y: Array, settings: Mapping[str, Any]) -> Fit:
     objectives = [
         _objective(part, X, np.where(y == k, 1, -1), weights) for k, part in parts.items()
     ]
-    return Fit(model, parts, sum(objectives))
+    return Fit(model, parts, sum(objectives), X, y)
+
+
+def _refit(model: Any, X: Array, y: Array, weights: Array, settings: Mapping[str, Any]) -> None:
+    last_settings, last = _latest.get(type(model), ({}, None))
+    # A new setting moves every α, and on many points it is then quicker to start from nothing.
+    model.fit(X, y, weights, start=last if settings == last_settings else None)
+    _latest[type(model)] = dict(settings), model
 
 
 def _model(settings: Mapping[str, Any], classes: int) -> Any:

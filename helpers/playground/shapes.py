@@ -1,13 +1,14 @@
 """A fit as things to draw. A path is a list of [x₁, x₂], and a shape is a list of paths."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.geometry import contours, cut
+from helpers.geometry import cut
 from helpers.models.svm import SVM
+from helpers.playground.contours import contours
 from helpers.playground.fitting import Fit
 
 Shape = list[list[list[float]]]
@@ -29,25 +30,25 @@ class Shapes:
             lines = np.vstack([np.column_stack([m.coef_, m.intercept_]) for m in models])
             if len(lines) == 1:
                 lines = np.vstack([-lines, lines])
-            self._scores = lines.T
+            self._scores = lines
         else:
             sides = [
                 np.arange(low - 2 * cell, high + 3 * cell, cell) for low, high in axes["limits"]
             ]
             self._grid = np.stack(np.meshgrid(*sides), axis=-1)
-            self._scores = fit.scores(self._grid.reshape(-1, 2)).reshape(*self._grid.shape[:2], -1)
-        # Either way the last axis is the class: of (w₁, w₂, b), or of the scores on the grid.
-        self._column = {k: j for j, k in enumerate(fit.model.classes_.tolist())}
+            self._scores = fit.kernel_scores_on_grid(*sides)
+        # Either way the first axis is the class: of (w₁, w₂, b), or of the scores on the grid.
+        self._position = {k: j for j, k in enumerate(fit.model.classes_.tolist())}
 
     def region(self, k: int) -> Shape:
         """Where class k has the top score. Empty, if that is nowhere in view."""
-        j = self._column[k]
-        leads = self._scores[..., [j]] - np.delete(self._scores, j, axis=-1)
+        j = self._position[k]
+        leads = self._scores[j] - np.delete(self._scores, j, axis=0)
         if not self._linear:
-            in_view = (leads[2:-3, 2:-3] > 0).all(axis=-1).any()
-            return self._shape(*self._trace(leads)) if in_view else []
+            in_view = (leads[:, 2:-3, 2:-3] > 0).all(axis=0).any()
+            return self._shape(*contours(self._grid, leads)) if in_view else []
         whole, seen = self._frame, self._view
-        for lead in leads.T:
+        for lead in leads:
             whole, _ = cut(whole, lead[:2], lead[2])
             seen, _ = cut(seen, lead[:2], lead[2])
         return self._shape(whole) if len(seen) else []
@@ -57,10 +58,10 @@ class Shapes:
 
     def level(self, k: int, level: float) -> Shape:
         """Where the score of class k's own two-class model is at this level."""
-        own = self._scores[..., self._column[k]]
+        own = self._scores[self._position[k]]
         if self._linear:
             return self._shape(cut(self._frame, own[:2], own[2] - level)[1])
-        return self._shape(*contours(self._grid, own - level))
+        return self._shape(*contours(self._grid, own[None] - level))
 
     def slack_ends(self, svm: SVM, X: Array, signs: Array) -> list[list[float] | None]:
         """For a point with slack, the nearest place on its own edge of a straight margin."""
@@ -69,21 +70,6 @@ class Shapes:
         w = svm.coef_[0]
         ends = (X + np.outer(signs * svm.slack_, w) / (w @ w)).round(self._decimals)
         return [end if slack > 1e-6 else None for end, slack in zip(ends.tolist(), svm.slack_)]
-
-    def _trace(self, leads: Array) -> Iterator[Array]:
-        """Loops round where every lead is above 0. Two regions that touch get the same border.
-
-        The least lead has a kink where the runner-up changes, so each is interpolated by itself.
-        """
-        nodes = np.moveaxis(np.indices(leads.shape[:2]), 0, -1)
-        least = leads.min(axis=-1)
-        for halfway in contours(nodes, np.where(least > 0, 1, -1)):
-            a, b = np.floor(halfway).astype(int).T, np.ceil(halfway).astype(int).T
-            inner, outer = np.where(least[*a] > least[*b], (a, b), (b, a))
-            high, low = leads[*inner], leads[*outer]
-            shares = np.divide(high, high - low, out=np.ones_like(high), where=low <= 0)
-            start, end = self._grid[*inner], self._grid[*outer]
-            yield start + shares.min(axis=-1, keepdims=True) * (end - start)
 
     def _shape(self, *paths: Array) -> Shape:
         return [path.round(self._decimals).tolist() for path in paths if len(path)]

@@ -10,9 +10,10 @@ from matplotlib.path import Path
 
 from harness.references import ReferenceSVM
 from helpers import SVM, datasets, plots
-from helpers.geometry import contours
-from helpers.playground import Playground
+from helpers.playground import Playground, fitting
+from helpers.playground.contours import contours
 from helpers.playground.scene import scene
+from helpers.solvers import svm as solver
 
 VIEW = {"xlim": (-6, 6), "ylim": (-4, 4)}
 CENTRES = [(-2, 0), (2, 0.5), (0, 2), (0, -2)]
@@ -71,10 +72,32 @@ def test_curved_regions_that_touch_share_their_border():
     assert np.mean(owners != 1) < 0.0005  # a speck is left where three regions meet
 
 
+@pytest.mark.parametrize("classes", [2, 3, 4])
+def test_a_drag_starts_from_the_last_fit_and_shows_what_a_new_playground_would(
+    classes, monkeypatch
+):
+    X, y = clouds(classes)
+    tables = [np.vstack([X[:-1], [x, 0.3]]) for x in np.linspace(-3, 3, 8)]
+    fresh = []
+    for table in tables[::-1]:
+        monkeypatch.setattr(fitting, "_latest", {})
+        fresh.insert(0, shown(table, y, kernel="rbf", **VIEW))
+    assert all(found["regions"] for found in fresh)
+    monkeypatch.delattr(solver, "solve")  # from here on, a cold fit fails
+    assert [shown(table, y, kernel="rbf", **VIEW) for table in tables] == fresh
+
+
+def test_loops_enclose_exactly_the_nodes_above_zero_even_in_noise():
+    grid = np.stack(np.meshgrid(np.arange(30.0), np.arange(20.0)), axis=-1)
+    leads = np.random.default_rng(0).normal(0.5, 1, (2, 20, 30))
+    found = inside(contours(grid, leads), grid[1:-1, 1:-1].reshape(-1, 2))
+    assert np.array_equal(found, (leads[:, 1:-1, 1:-1] > 0).all(axis=0).ravel())
+
+
 def test_a_ring_has_a_hole_that_runs_the_other_way():
     grid = np.stack(np.meshgrid(*[np.linspace(-3, 3, 90)] * 2), axis=-1)
     radius = np.linalg.norm(grid, axis=-1)
-    loops = contours(grid, (radius - 1) * (2 - radius))
+    loops = contours(grid, np.array([radius - 1, 2 - radius]))
     areas = [(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2 for x, y in map(np.transpose, loops)]
     assert sorted(areas) == pytest.approx([-np.pi, 4 * np.pi], rel=0.01)
 
