@@ -103,7 +103,10 @@ def number(name: str) -> int:
 
 def deeper() -> list[str]:
     """The notebooks that are no lessons, and that links lead to."""
-    reached = _linked(["README.md", *lessons(), *exercises()], _DEEPER)
+    teaches = settings.read().teaches
+    in_glossary = filter(_NUMBERED.fullmatch, set(_links("docs/glossary.md")))
+    explaining = [name for name in in_glossary if teaches(number(name)) and path(name).is_file()]
+    reached = _linked(["README.md", *lessons(), *exercises(), *explaining], _DEEPER)
     return [name for name in reached if not _is_assignment(name)]
 
 

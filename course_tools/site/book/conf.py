@@ -2,6 +2,7 @@
 
 from html import escape
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from docutils import nodes
 from sphinx.addnodes import pending_xref
@@ -13,7 +14,7 @@ from course_tools.site.book.section_ids import SectionIds
 
 _STATIC = Path(__file__).with_name("static")  # sphinx_build.py has put these into the site
 
-project = html_title = escape(settings.read().title)  # the templates put it into HTML as it is
+project = html_title = settings.read().title
 language = "en"
 extensions = ["myst_nb"]
 
@@ -32,6 +33,7 @@ mathjax3_config = {"options": {"enableMenu": False}}  # the menu's items load fu
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
+    "logo": {"text": escape(html_title)},  # the theme takes this for HTML
     "use_download_button": False,
     "use_fullscreen_button": False,
     "navigation_with_keys": False,  # the arrow keys belong to the sliders
@@ -54,7 +56,14 @@ def _unlink_unpublished(app: Sphinx, doctree: nodes.document) -> None:
             link.replace_self(link.children)
 
 
+def _unquote_pictures(app: Sphinx, doctree: nodes.document) -> None:
+    """Markdown writes a space in a file's name as %20, and Sphinx looks for just that."""
+    for picture in doctree.findall(nodes.image):
+        picture["uri"] = unquote(picture["uri"])
+
+
 def setup(app: Sphinx) -> None:
     app.add_transform(SectionIds)
     app.connect("doctree-read", _unlink_unpublished)
+    app.connect("doctree-read", _unquote_pictures, priority=100)  # before they are collected
     app.connect("doctree-read", index_sections)

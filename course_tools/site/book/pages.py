@@ -32,6 +32,7 @@ def page(
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = re.sub(r"<summary>.*?</summary>", _summary, cell.source)
+            _inline_pasted_pictures(cell)
         elif is_collapsed(cell):
             cell.metadata.tags = [*cell.metadata.get("tags", []), "hide-input"]
         for output in cell.get("outputs", []):
@@ -42,7 +43,7 @@ def page(
             elif "image/png" in output.get("data", {}):
                 output.data = {"text/html": pictures.figure(output, top, site)}
             output.get("data", {}).pop(WIDGET_VIEW, None)
-    _insert_under_title(notebook, _links(name, top, carried, deck))
+    _insert_under_title(notebook, Path(name).stem, _links(name, top, carried, deck))
     notebook.metadata = nbformat.from_dict(METADATA)  # stored widgets would call on a CDN
     return nbformat.writes(notebook).encode()
 
@@ -58,6 +59,15 @@ def download(notebook: NotebookNode) -> bytes:
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
     return nbformat.writes(copy).encode()
+
+
+def _inline_pasted_pictures(cell: NotebookNode) -> None:
+    for name, versions in cell.pop("attachments", {}).items():
+        kind, data = next(iter(versions.items()))
+        for address in (f"attachment:{name}", f"attachment:{quote(name)}"):
+            cell.source = cell.source.replace(
+                address, f"data:{kind};base64,{''.join(data.split())}"
+            )
 
 
 def _summary(match: re.Match[str]) -> str:
@@ -76,10 +86,11 @@ def _links(name: str, top: str, carried: Path | None, deck: str | None) -> str:
     )
 
 
-def _insert_under_title(notebook: NotebookNode, html: str) -> None:
+def _insert_under_title(notebook: NotebookNode, file_name: str, html: str) -> None:
+    """A page with no title would be missing from the contents, so it gets its file's name."""
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and cell.source.startswith("# "):
             title, _, rest = cell.source.partition("\n")
             cell.source = f"{title}\n\n{html}\n\n{rest}"
             return
-    notebook.cells.insert(0, nbformat.v4.new_markdown_cell(html))
+    notebook.cells.insert(0, nbformat.v4.new_markdown_cell(f"# {file_name}\n\n{html}"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from course_tools import own_files
 from course_tools.locations import ROOT
 from course_tools.site import contents
 from course_tools.site.book import download, front, glossary, pages, playgrounds
@@ -37,6 +38,8 @@ def build(
         documents[name] = _with_download(documents[name], "../" * name.count("/"))
     contents.write(site, {download.NAME: download.course()})
     contents.write(site / "_static", contents.code_in("course_tools/site/book/static"))
+    # Sphinx copies the pictures that Markdown shows, and passes by those of an <img>.
+    contents.write(site, own_files.read(own_files.pictures([*notebooks])))
     playgrounds.write_code(site)
     documents["index.md"] = front.page(notebooks, documents, site, carried)
     contents.write(source, documents)
