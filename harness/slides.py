@@ -37,6 +37,8 @@ _FAULTS = """([smallestText, smallestScale]) => {
     }
   }
   measure();
+  const fitted = parseInt(sheet.querySelector(".body").style.fontSize);
+  if (fitted < 30) faults.add(`its words had to shrink to ${fitted} px`);
   const inputs = [...sheet.querySelectorAll(".course-panel input")];
   const move = (input, change) => {
     Object.assign(input, change).dispatchEvent(new Event("input", { bubbles: true }));

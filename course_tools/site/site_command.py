@@ -3,16 +3,12 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbformat import NotebookNode
-
 from course_tools import own_files, settings
-from course_tools.authoring.refresh import WIDGET_VIEW
-from course_tools.errors import CourseError
-from course_tools.locations import ROOT
 from course_tools.site import contents, destination, hosted, slides
 from course_tools.site.book import drawing, sphinx_build
 from course_tools.site.live import jupyterlite
 from course_tools.site.live.pyodide import FOLDER, carry, check
+from course_tools.site.saved_uploads import refuse_saved_uploads
 
 _STRAYS = """These are not part of the course, so they are not published:
   {files}
@@ -57,19 +53,6 @@ def _say_what_is_left_out() -> None:
         print(f"Lessons left out, as course.toml does not list them: {', '.join(untaught)}.")
     if strays := own_files.strays():
         print(_STRAYS.format(files="\n  ".join(strays)), flush=True)
-
-
-def refuse_saved_uploads(notebooks: dict[str, NotebookNode]) -> None:
-    """JupyterLab saves what a lesson showed of an uploaded table. A refresh leaves no widgets."""
-    for name, notebook in notebooks.items():
-        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        takes_uploads = any("Workbench(" in cell.source for cell in cells)
-        outputs = [output.get("data", {}) for cell in cells for output in cell.outputs]
-        if takes_uploads and any(WIDGET_VIEW in data for data in outputs):
-            raise CourseError(
-                f"{name} was saved from a running notebook, so its outputs may show a table of "
-                f'yours. To store them afresh, run: course refresh "{ROOT / name}"'
-            )
 
 
 def _megabytes(folder: Path) -> float:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course_tools import own_files
+from course_tools import adapting, own_files
 from course_tools.errors import CourseError
 from course_tools.site import contents, destination
 from course_tools.site import slides as decks
 from course_tools.site.book import drawing, playgrounds
 from course_tools.site.live import pyodide
-from course_tools.site.site_command import refuse_saved_uploads
+from course_tools.site.saved_uploads import refuse_saved_uploads
 from course_tools.site.slides import kept_panels
 
 _FROM_THE_BOOK = ("panels.js", "playgrounds.js", "playground/worker.js")
@@ -18,7 +18,7 @@ _FROM_THE_BOOK = ("panels.js", "playgrounds.js", "playground/worker.js")
 
 def slides(folder: Path, lessons: Sequence[int] = ()) -> None:
     """With no `lessons`, every deck. As with a site, a failed build leaves the folder as it was."""
-    notebooks = {name: contents.notebook(name) for name in _chosen(lessons)}
+    notebooks = {name: adapting.notebook(name) for name in _chosen(lessons)}
     refuse_saved_uploads(notebooks)
     chosen = decks.read_decks(notebooks)
     destination.check(folder)

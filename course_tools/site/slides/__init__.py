@@ -81,5 +81,4 @@ def _text(name: str) -> str:
 
 
 def _title(text: str, lesson: str) -> str:
-    headings = (slide.body.find(deck.HEADINGS) for slide in deck.slides(text))
-    return next((heading.text.strip() for heading in headings if heading), Path(lesson).stem)
+    return deck.title(text) or Path(lesson).stem

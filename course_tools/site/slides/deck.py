@@ -46,6 +46,12 @@ def slides(text: str) -> list[Slide]:
     return [Slide(_render(shown), _render(notes)) for shown, notes in written]
 
 
+def title(text: str) -> str:
+    """The words of the first heading, if there is one."""
+    heading = re.search(r"^#+ .*", text, re.MULTILINE)
+    return _render(heading[0]).text.strip() if heading else ""
+
+
 def parse(html: str) -> BeautifulSoup:
     return BeautifulSoup(html, "html.parser")
 

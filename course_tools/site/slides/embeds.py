@@ -1,5 +1,6 @@
 """What a slide takes from its lesson by a cell's id, as in `![](cell:draw-patients)`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -17,6 +18,7 @@ from course_tools.site.book import panels, pictures, playgrounds
 
 TOP = "../"
 KINDS = ("cell:", "printed:", "code:")
+_GAP = re.compile(r" {2,}")
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Lesson:
         """`start` has the positions of a panel's controls, as in "C = 0.1; ratio = 9:1"."""
         found = find(self.notebook, address)
         if isinstance(found, str):
-            return listing(found, "python" if address.startswith("code:") else "")
+            return listing(found, "python") if address.startswith("code:") else printout(found)
         if panels.is_panel(found):
             panel = _started(self._drawn(found), start)
             html = panels.html(panel, TOP + pictures.FOLDER, f"panel-{next(self.panel_numbers)}")
@@ -75,6 +77,23 @@ def listing(text: str, language: str) -> str:
     except ClassNotFound:
         html = "".join(f'<span class="row">{escape(row)}\n</span>' for row in rows)
     return f'<pre style="--letters:{max(map(len, rows))}">{html}</pre>'
+
+
+def printout(text: str) -> str:
+    """Sentences and tables go into the slide's own type, which can be far larger than code's."""
+    html = ""
+    for part in text.strip("\n").split("\n\n"):
+        lines = part.split("\n")
+        while lines and not _GAP.search(lines[0]):
+            html += f'<p class="row">{escape(lines.pop(0))}</p>'
+        rows = [_GAP.split(line.rstrip()) for line in lines]
+        if len(rows) > 1 and not rows[0][0] and len(set(map(len, rows))) == 1:
+            head, *body = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
+            html += f"<table><thead><tr>{head}</tr></thead><tbody>"
+            html += "".join(f"<tr>{row}</tr>" for row in body) + "</tbody></table>"
+        elif lines:
+            return listing(text, "")
+    return f'<div class="printout">{html}</div>'
 
 
 def _printed(cell: NotebookNode, id: str) -> str:

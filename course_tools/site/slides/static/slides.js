@@ -1,6 +1,9 @@
 // Starts reveal.js once MathJax has drawn the formulas, since a formula's lines can be steps.
 "use strict";
 {
+  const SMALLEST = 24; // px
+  const LEEWAY = 4; // px, for the tails of a last line's letters
+
   function markSteps() {
     for (const block of document.querySelectorAll(".steps")) {
       const formula = block.matches(".math") && block.querySelector("[data-mml-node=mtable]");
@@ -14,6 +17,17 @@
     for (const { attributes } of data.getList("mtable")) {
       if (attributes.get("displaystyle")) attributes.set("rowspacing", "0.65em");
     }
+  }
+
+  // Few words grow to fill the slide, and too many shrink, down to what the back row can read.
+  function fitWords(section) {
+    const body = section.querySelector(".body");
+    section.style.display = "block";
+    for (let size = parseInt(getComputedStyle(body).fontSize); size >= SMALLEST; size -= 2) {
+      body.style.fontSize = `${size}px`;
+      if (Math.max(body.scrollHeight - body.clientHeight, body.scrollWidth - body.clientWidth) <= LEEWAY) break;
+    }
+    section.style.display = "";
   }
 
   // A control keeps the arrow keys. A presenter's clicker sends these, and must still turn the slide.
@@ -38,6 +52,8 @@
       document.querySelectorAll(".answer").forEach((answer) => answer.remove());
     }
     markSteps();
+    await Promise.allSettled([...document.fonts].map((font) => font.load()));
+    document.querySelectorAll(".slides > section").forEach(fitWords);
     for (const moving of document.querySelectorAll(".course-controls, .course-playground")) {
       moving.dataset.preventSwipe = "";
     }

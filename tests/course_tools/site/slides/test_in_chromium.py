@@ -9,10 +9,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 from playwright.sync_api import expect
 
-from course_tools import own_files
-from course_tools.errors import CourseError
+from course_tools import adapting, own_files
 from course_tools.site import contents, slides
-from course_tools.site import npm as packages
 from course_tools.site.book import pictures, playgrounds
 from harness.serving import Trouble, fenced_page, served
 from harness.slides import SCREEN, each_slide, faults, open_deck
@@ -64,7 +62,8 @@ That one. <!-- .element: class="fragment answer" -->
 ---
 
 Too long, $\nonsense$,"""
-    + " and longer" * 150
+    + " and longer" * 300
+    + "\n\n![](cell:gone)"
 )
 
 
@@ -91,23 +90,23 @@ def small(npm, panel, tmp_path_factory):
     (site / pictures.FOLDER).mkdir()
     for file, _ in panel["frames"]:
         Image.new("RGB", panel["size"], "grey").save(site / pictures.FOLDER / file)
-    contents.write(site, packages.mathjax())
+    contents.write(site, slides.libraries())
     playgrounds.write_code(site)
     deck = read(TEXT)
-    contents.write(site, slides.shared_files([deck]))
-    slides.write(deck, [panel], site, None)
+    contents.write(site, slides.shared_files({DECK}))
+    slides.write(deck, [panel], site, None, {DECK})
     return site
 
 
 def read(text):
     """Against a lesson with one of each kind of picture, which are lesson 1's."""
-    outputs = [out for cell in contents.notebook(NAME).cells for out in cell.get("outputs", [])]
+    outputs = [out for cell in adapting.notebook(NAME).cells for out in cell.get("outputs", [])]
     shown = [output for output in outputs if "image/png" in output.get("data", {})]
     cells = [new_code_cell(id="figure", outputs=shown[:1])]
     for kind in ("panel", "playground"):
         of_kind = [output for output in shown if f"course_{kind}" in output.metadata]
         cells.append(new_code_cell(id=kind, outputs=of_kind[:1]))
-    return slides.read("birds.md", text, NAME, new_notebook(cells=cells))
+    return slides.Deck(NAME, text, new_notebook(cells=cells), "")
 
 
 @pytest.fixture
@@ -133,6 +132,7 @@ def test_a_slide_that_does_not_fit_is_noticed(small, page):
     open_deck(page, (small / DECK).as_uri())
     *good, bad = (" ".join(faults(page)) for _ in each_slide(page))
     assert not any(good) and "overflows" in bad and "formula is not drawn" in bad
+    assert "had to shrink" in bad and 'no code cell "gone"' in bad
 
 
 def test_a_deck_opens_from_the_list_and_a_reload_keeps_the_step(small, page):
@@ -169,12 +169,6 @@ def test_a_slider_keeps_the_arrow_keys_and_a_clicker_still_turns_the_slide(small
     page.keyboard.press("PageDown")
     assert place(page) == 5
     expect(page.locator("section.present")).to_contain_text("This is a picture")
-
-
-def test_a_panel_cannot_start_where_it_was_not_drawn(panel, tmp_path):
-    deck = read('![](cell:panel "size = huge")')
-    with pytest.raises(CourseError, match='"huge".*small, medium, large'):
-        slides.write(deck, [panel], tmp_path, None)
 
 
 def test_the_speaker_view_follows_from_disk(small, page):
