@@ -34,6 +34,7 @@ LAYERS = [
     "helpers.sliders.engine",
     "helpers.sliders",
     "helpers.playground",
+    "helpers.figures",
     "course_tools.errors",
     "course_tools.locations",
     "course_tools.markers",
