@@ -19,11 +19,12 @@ _FAULTS = """([smallestText, smallestScale]) => {
         node.matches(CLIPPING) ? node.scrollWidth - node.clientWidth : 0,
         node.matches(".picture") ? node.scrollHeight - node.clientHeight : 0,
       );
-      if (box.width && over > 4) faults.add(`${words(node.closest(".body > *") ?? node)} overflows`);
+      const block = node.closest(".body > *") ?? node;
+      if (box.width && over > 4) faults.add(`${words(block)} overflows`);
       const hasText = [...node.childNodes].some((child) => child.data?.trim());
       const size = parseFloat(getComputedStyle(node).fontSize);
       if (hasText && size < smallestText && !node.closest(".pg-key, .pg-hint, .course-note")) {
-        faults.add(`${words(node.closest(".body > *"))} has text of ${size.toFixed(1)} px`);
+        faults.add(`${words(block)} has text of ${size.toFixed(1)} px`);
       }
     }
     for (const picture of sheet.querySelectorAll(".course-picture > div > img:first-child")) {

@@ -71,12 +71,15 @@ def find(notebook: NotebookNode, address: str) -> NotebookNode | str:
 
 
 def listing(text: str, language: str) -> str:
-    rows = text.rstrip().split("\n")
+    """Long lines of code wrap. Other text may be in columns, so it shrinks instead."""
     try:
         html = highlight(text, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+        kind = "wrap"
     except ClassNotFound:
-        html = "".join(f'<span class="row">{escape(row)}\n</span>' for row in rows)
-    return f'<pre style="--letters:{max(map(len, rows))}">{html}</pre>'
+        html, kind = escape(text), ""
+    rows = "".join(f'<span class="row">{row}\n</span>' for row in html.rstrip().split("\n"))
+    longest = max(map(len, text.split("\n")))
+    return f'<pre class="{kind}" style="--letters:{longest}">{rows}</pre>'
 
 
 def printout(text: str) -> str:

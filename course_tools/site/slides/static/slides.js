@@ -7,7 +7,7 @@
   function markSteps() {
     for (const block of document.querySelectorAll(".steps")) {
       const formula = block.matches(".math") && block.querySelector("[data-mml-node=mtable]");
-      const rows = formula ? formula.querySelectorAll(":scope > g") : block.querySelectorAll("tbody tr, li, .row");
+      const rows = formula ? formula.querySelectorAll(":scope > g") : block.querySelectorAll("tbody tr, table:not(:first-child), li, .row");
       [...rows].slice(1).forEach((row) => row.classList.add("fragment"));
     }
   }
