@@ -1,5 +1,7 @@
-"""`course site`: a build, and a drag on the front page."""
+"""`course site`: a build, a rebuild of each deck, and a drag on the front page."""
 
+import subprocess
+import sys
 import time
 from contextlib import redirect_stdout
 from io import StringIO
@@ -10,6 +12,7 @@ import numpy as np
 
 from benchmarks.measure import header, row
 from benchmarks.playground import MOVES, TIME_A_MOVE
+from course_tools import own_files
 from course_tools.site.book import front
 from course_tools.site.site_command import site
 from harness import local_pyodide
@@ -25,6 +28,15 @@ def time_build(folder, carried):
         site(folder, carried)
     size = next(line for line in said.getvalue().splitlines() if line.startswith("The book takes"))
     row(f"{time.perf_counter() - start:.0f} s", size)
+
+
+def time_decks(folder):
+    header("Deck", "`course slides`, from the shell")
+    course = [sys.executable, "-c", "from course_tools.cli import main; raise SystemExit(main())"]
+    for number in map(own_files.number, own_files.decks()):
+        start = time.perf_counter()
+        subprocess.run([*course, "slides", folder, str(number)], check=True, capture_output=True)
+        row(str(number), f"{time.perf_counter() - start:.1f} s")
 
 
 def time_drags(folder):
@@ -58,6 +70,7 @@ def main():
     with TemporaryDirectory() as scratch:
         (pyodide := Path(scratch, "pyodide")).mkdir()
         time_build(Path(scratch, "site"), local_pyodide.assemble(pyodide))
+        time_decks(Path(scratch, "site"))
         time_drags(Path(scratch, "site"))
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bs4 import BeautifulSoup, Comment, Tag
+from bs4 import BeautifulSoup, Comment, NavigableString, Tag
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -16,6 +16,7 @@ _MARKDOWN.use(dollarmath_plugin, renderer=for_mathjax, double_inline=True, allow
 _FRONT_MATTER = re.compile(r"\A---\n(?:[a-z]\w*:.*\n|[ \t].*\n)+---\n")
 _NEXT_SLIDE = re.compile(r"-{2,4}\s*")  # two or four start a vertical slide, in other tools
 _NOTES = re.compile(r" {0,3}notes?:", re.IGNORECASE)
+_PICTURE = re.compile(r"!\[.*\)\s*(<!--.*-->\s*)?")
 _ATTRIBUTES = re.compile(r"\s*\.(slide|element):?(.*)", re.DOTALL)
 HEADINGS = ["h1", "h2", "h3"]
 
@@ -40,6 +41,8 @@ def slides(text: str) -> list[Slide]:
             sources.append([""])
         elif notes := _NOTES.match(line):
             sources[-1].append(f"{line[notes.end() :].strip()}\n")
+        elif _PICTURE.fullmatch(line):  # or a caption on the next line would make it inline
+            sources[-1][-1] += f"\n{line}\n\n"
         else:
             sources[-1][-1] += f"{line}\n"
     written = [(shown, "\n".join(notes)) for shown, *notes in sources if shown.strip() or notes]
@@ -71,10 +74,10 @@ def _render(source: str) -> Tag:
     return section
 
 
-def _element(comment: Comment) -> Tag:
+def _element(comment: NavigableString) -> Tag:
     """What `.element` means: the item or paragraph that it is in, or else what it follows."""
     before = comment.find_previous_sibling(True)
     around = comment.find_parent("li") or comment.find_parent(["p", "td", *HEADINGS])
-    if isinstance(before, Tag) and (before.name == "img" or not around):
-        return before
-    return around or Tag(name="nothing")
+    if around and (around.text.strip() or not before):
+        return around
+    return before or Tag(name="nothing")

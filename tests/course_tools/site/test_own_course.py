@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+from PIL import Image
 
 from course_tools.site.book import download as archive
 from harness import strays
@@ -19,6 +20,9 @@ from tests.course_tools.site.own_lesson import LABEL, PANEL, lesson, panel_cell
 @pytest.mark.browser
 def test_the_wheel_builds_a_site_and_no_stray_file_gets_in(tmp_path, npm):
     clone, dist = strays.littered_clone(tmp_path / "clone"), tmp_path / "dist"
+    Image.new("RGB", (40, 20)).save(clone / "slides/our photo.png")
+    with open(clone / "slides/02_imbalance_and_resampling.md", "a") as shipped:
+        shipped.write("\n---\n\n![Our clinic](our%20photo.png)\n")
     assert len(strays.leaks(clone)) == len(strays.STRAYS)
     both = [sys.executable, "-m", "build", "--sdist", "--wheel", "-o", dist, clone]
     subprocess.run(both, check=True)
@@ -27,7 +31,8 @@ def test_the_wheel_builds_a_site_and_no_stray_file_gets_in(tmp_path, npm):
     with ZipFile(next(dist.glob("*.whl"))) as wheel:
         wheel.extractall(installed, [name for name in wheel.namelist() if ".ipynb" not in name])
     (deck := installed / "course_tools/course/slides/01_one_vs_rest.md").unlink()
-    deck.with_name("08_my leçon.md").write_text("# Mine\n\n---\n\n![](cell:points)", "utf-8")
+    shown = ["# Mine", "![Our clinic](<our photo.png>)", "![](cell:points)", "![](cell:gone)"]
+    deck.with_name("08_my leçon.md").write_text("\n---\n".join(shown), "utf-8")
     (notebooks := installed / "course_tools/course/notebooks").mkdir(exist_ok=True)
     mine = lesson(panel_cell(PANEL))
     still = Playground([[0, 0], [1, 1]], [0, 1], alt="Two points.")._repr_mimebundle_()
@@ -53,8 +58,12 @@ def test_the_wheel_builds_a_site_and_no_stray_file_gets_in(tmp_path, npm):
     assert not [
         name for name in packed if name.startswith(("helpers/data/", "course_tools/course/"))
     ]
+    assert "slides/our photo.png" in packed
     with chromium() as browser:
         page = browser.new_page(offline=True)
+        page.goto((site / "slides/08_my leçon.html").as_uri())
+        assert page.get_by_alt_text("Our clinic").evaluate("img => img.naturalWidth") == 40
+        assert 'no code cell "gone"' in page.text_content(".missing")
         page.goto((site / "notebooks/08_my leçon.html").as_uri())
         page.locator("summary .math svg").wait_for()
         page.get_by_role("slider", name=LABEL).press("ArrowRight")

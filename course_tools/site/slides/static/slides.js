@@ -67,6 +67,7 @@
       hash: true,
       fragmentInURL: true,
       transition: "none",
+      backgroundTransition: "none",
       slideNumber: "c",
       controls: matchMedia("(pointer: coarse)").matches,
       scrollActivationWidth: null,

@@ -93,6 +93,11 @@ def test_a_slide_takes_a_cells_panel_figure_code_and_printed_text(build):
     assert words(slide, "pre") == "print(a < b)" and words(slide, ".fragment") == "<b>1</b>"
 
 
+def test_a_caption_may_follow_a_picture_with_no_blank_line(build):
+    [slide] = build("![](cell:figure)\nA caption")
+    assert slide.select(".body > .picture") and words(slide, ".body > p") == "A caption"
+
+
 def test_a_printed_table_becomes_a_table_unless_a_number_could_change_its_column():
     table = deck.parse(embeds.printout("Birds:\n        seen   lost\na b        1      2\n"))
     assert [cell.text for cell in table.select("td")] == ["", "seen", "lost", "a b", "1", "2"]
