@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from sqlalchemy import Row, text
@@ -63,6 +64,7 @@ class Desk:
         self.folder = folder
         self.assignment = assignment
         self.how_to_grade = shlex.join(["course", "grade", str(folder)])
+        self._lock = Lock()
         self._kept: dict[object, tuple[object, Any]] = {}
 
     def sources(self) -> list[Source]:
@@ -71,10 +73,11 @@ class Desk:
 
     def items(self, db: Session) -> dict[str, Item]:
         """By the grade's id. Only what has been graded can be marked."""
+        students = student_ids(self.folder / "submitted")
         papers = {
             (student, source.name): (source, paper)
             for source in self.sources()
-            for student in student_ids(self.folder / "submitted")
+            for student in students
             if (paper := self._paper(student, source))
         }
         items = {}
@@ -92,16 +95,17 @@ class Desk:
             items = self.items(db)
             stored = read_ticks(db)
             comments = {(sheet, id): words for sheet, id, words in db.execute(text(_COMMENTS))}
-        marks: dict[Scheme, list[dict[str, Any]]] = {}
+        marks: dict[tuple[str, str], list[dict[str, Any]]] = {}
         # The order of a hash says nothing of who wrote an answer, and is the same at each sitting.
         for id, item in sorted(items.items(), key=lambda pair: (pair[1].answer.likeness, pair[0])):
             comment = comments.get((item.grade.sheet, item.scheme.comment_id), "")
-            marks.setdefault(item.scheme, []).append(_mark(item, stored.get(id), comment))
+            place = item.grade.notebook, item.scheme.id
+            marks.setdefault(place, []).append(_mark(item, stored.get(id), comment))
         questions = [
-            _question(source, scheme) | {"marks": marks[scheme]}
+            _question(source, scheme) | {"marks": marks[source.name, scheme.id]}
             for source in self.sources()
             for scheme in schemes_of(source).values()
-            if scheme in marks
+            if (source.name, scheme.id) in marks
         ]
         last = next((id for id in reversed(stored) if id in items), None)
         return {"questions": questions, "last": last}
@@ -130,9 +134,10 @@ class Desk:
             return None
 
     def _keep(self, name: object, stamp: object, read: Callable[[], Any]) -> Any:
-        if name not in self._kept or self._kept[name][0] != stamp:
-            self._kept[name] = stamp, read()
-        return self._kept[name][1]
+        with self._lock:
+            if name not in self._kept or self._kept[name][0] != stamp:
+                self._kept[name] = stamp, read()
+            return self._kept[name][1]
 
 
 def rubric_version(scheme: Scheme) -> str:

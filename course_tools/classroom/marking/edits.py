@@ -31,6 +31,7 @@ def save(desk: Desk, edits: list[Edit]) -> list[dict[str, str]]:
     """Returns the `id` of each edit that was refused, and `why`."""
     refusals = []
     with gradebook.session(desk.folder) as db:
+        desk.items(db)  # Reads any file that has changed, which a run should not have to wait for.
         db.execute(text("BEGIN IMMEDIATE"))
         items = desk.items(db)
         stored = read_ticks(db)

@@ -38,7 +38,7 @@ class _TokenOnly(IdentityProvider):
 class MarkingApp(ServerApp):
     default_services = ()  # type: ignore[assignment]
 
-    def load_config_file(self, suppress_errors: bool = True) -> None:
+    def load_config_file(self, *args: Any, **options: Any) -> None:
         """The teacher's own settings may turn the token off, or listen on every address."""
 
     def init_signal(self) -> None:
@@ -83,8 +83,8 @@ class _Data(APIHandler):
         await self.finish(reply)
 
 
-def listening(desk: Desk, port: int | None) -> MarkingApp:
-    """It answers once it is started."""
+def listening(desk: Desk, port: int | None, private_folder: str) -> MarkingApp:
+    """It answers once its loop is started. Jupyter may write the token in `private_folder`."""
     config = Config()
     config.IdentityProvider.token = secrets.token_hex(24)
     app = MarkingApp(
@@ -93,7 +93,7 @@ def listening(desk: Desk, port: int | None) -> MarkingApp:
         ip="127.0.0.1",
         port=port or 0,
         port_retries=0,
-        allow_root=True,
+        runtime_dir=private_folder,
         allow_unauthenticated_access=False,
         cookie_secret=secrets.token_bytes(32),
         default_url="/mark",

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy.exc import DatabaseError
 
@@ -18,6 +19,8 @@ def mark(
     folder: Path, assignment: str, *, no_browser: bool = False, port: int | None = None
 ) -> None:
     """Serves the screen until Ctrl-C."""
+    if port is not None and not 0 < port < 2**16:
+        raise CourseError(f"The port must be from 1 to 65535, and is {port}.")
     require_assignment(folder, assignment)
     desk = Desk(folder, assignment)
     handed_in, ungraded = _count_work(folder, assignment)
@@ -33,19 +36,16 @@ def mark(
             f"graded. To see the newest, run `{desk.how_to_grade}`. You can mark meanwhile."
         )
 
-    app = listening(desk, port)
-    print(f"Marking {assignment}. Whoever has this address on this machine can change marks:")
-    print(f"  {app.connection_url}mark?token={app.identity_provider.token}")
-    print("Each mark is saved at once. Press Ctrl-C here when you have finished.", flush=True)
-    try:
+    with TemporaryDirectory() as private, suppress(KeyboardInterrupt):
+        app = listening(desk, port, private)
+        print(f"Marking {assignment}. Whoever has this address on this machine can change marks:")
+        print(f"  {app.connection_url}mark?token={app.identity_provider.token}")
+        print("Each mark is saved at once. Press Ctrl-C here when you have finished.", flush=True)
         if not no_browser:
-            # By way of a private file, since other users can read a program's arguments.
+            # By way of a file, since other users can read a program's arguments.
             app.write_browser_open_files()
             app.launch_browser()
-        with suppress(KeyboardInterrupt):
-            app.io_loop.start()
-    finally:
-        app.remove_browser_open_files()
+        app.io_loop.start()
     print(f"\nTo put the marks in grades.csv and the feedback, run `{desk.how_to_grade}`.")
 
 

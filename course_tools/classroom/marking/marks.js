@@ -1,6 +1,7 @@
 // The class's marks as this page knows them. An edit shows at once, and waits here until it is saved.
 
 const POLL = 3000; // ms between looks at what other markers have done
+const STOPPED = "`course mark` has stopped. Run it again, and open the new address.";
 const token = new URLSearchParams(location.search).get("token");
 
 async function ask(what, body) {
@@ -11,9 +12,10 @@ async function ask(what, body) {
       headers: { Authorization: `token ${token}` },
       body: body && JSON.stringify(body),
     });
-    reply = response.ok ? await response.json() : { error: `The server said ${response.status}.` };
+    if (response.ok) reply = await response.json();
+    else reply = { error: response.status === 403 ? STOPPED : "See the error in the terminal." };
   } catch {
-    reply = { error: "`course mark` has stopped. Run it again, and open the new address." };
+    reply = { error: STOPPED };
   }
   if (reply.error) throw new Error(reply.error);
   return reply;

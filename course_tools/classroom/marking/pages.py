@@ -37,9 +37,12 @@ def answer(desk: Desk, id: str) -> str:
     scheme = item.scheme
     # A master from an earlier release has the model answer that was published then.
     models = [scheme.published, scheme.model] if scheme.published else []
-    return _TEMPLATES.get_template("answer.html").render(
-        item=item,
-        is_published=any(map(item.answer.has_most_of, models)),
-        is_test=is_test,
-        claimed_id=claimed_id,
-    )
+    is_published = any(map(item.answer.has_most_of, models))
+    template = _TEMPLATES.get_template("answer.html")
+    try:
+        return template.render(
+            item=item, is_published=is_published, is_test=is_test, claimed_id=claimed_id
+        )
+    except Exception:  # A student's code can put anything at all in an output.
+        text = "\n\n".join(cell.source for cell in item.answer.cells + item.answer.elsewhere)
+        return Markup("<small>Only its text can be shown.</small><pre>{}</pre>").format(text)

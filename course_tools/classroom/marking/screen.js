@@ -18,6 +18,8 @@ let typingTimer;
 
 // ---- Where the marker is
 
+const who = (marks) => marks.map((mark) => names[mark.id] ?? "").sort();
+
 // Identical answers are one group, unless they have been given different marks. The group on the
 // screen gains no member just because its mark, half given, happens to equal another's.
 function groupsOf({ marks }) {
@@ -28,7 +30,8 @@ function groupsOf({ marks }) {
     const key = $("#group").checked ? JSON.stringify([same, company?.has(mark.id)]) : mark.id;
     found.set(key, [...(found.get(key) ?? []), mark]);
   }
-  return [...found.values()];
+  const byName = (one, other) => who(one)[0].localeCompare(who(other)[0]);
+  return [...found.values()].sort(byName); // While names are hidden, the server's order stays.
 }
 
 function locate() {
@@ -36,7 +39,8 @@ function locate() {
   if (!holding(place)) {
     const all = store.questions.flatMap((each) => each.marks);
     const first = all.find((mark) => !isMarked(mark));
-    place = (first?.doubt ? first.id : store.last) ?? (first ?? all[0]).id;
+    place = store.last ?? (first ?? all[0]).id;
+    company = null;
   }
   question = holding(place);
   groups = groupsOf(question);
@@ -143,16 +147,14 @@ function answerPage({ id, likeness }) {
 }
 
 function drawAnswer() {
-  const who = (marks) => marks.map((mark) => names[mark.id] ?? "").sort();
   const label = (marks, index) => {
-    const number = `Answer ${index + 1} of ${groups.length}`;
-    const title = $("#names").checked ? who(marks)[0] || number : number;
+    const title = who(marks)[0] || `Answer ${index + 1} of ${groups.length}`;
     return isMarked(marks[0]) ? `${title} ✓` : title;
   };
   setOptions($("#answers"), groups.map(label), groups.indexOf(group));
   let twins = group.length > 1 ? `The same from ${group.length} students` : "";
   if (twins && $("#names").checked) twins += `: ${who(group).join(", ")}`;
-  $("#twins").textContent = twins;
+  $("#twins").textContent = $("#twins").title = twins;
 
   const { likeness } = group[0];
   if (likeness === shownLikeness) return;
@@ -231,7 +233,9 @@ function drawComment() {
 const hasUnsaved = () => store.unsaved.length > 0 || $("#comment").value !== commentWas;
 
 function edit(change) {
-  if (!store.trouble) store.edit(question, group, change);
+  if (store.trouble) return;
+  store.refusals = store.refusals.filter(({ id }) => !company.has(id));
+  store.edit(question, group, change);
 }
 
 function tick(line) {
@@ -331,9 +335,8 @@ $("#unmarked").onclick = () => go(nextUnmarked()?.id ?? place);
 $("#questions").onchange = (event) => goToQuestion(store.questions[event.target.selectedIndex]);
 $("#answers").onchange = (event) => go(groups[event.target.selectedIndex][0].id);
 $("#refusal button").onclick = () => {
-  const { id, why } = store.refusals[0];
-  go(id);
-  store.refusals = store.refusals.slice(1).filter((each) => !company.has(each.id) || each.why !== why);
+  go(store.refusals.shift().id);
+  store.refusals = store.refusals.filter(({ id }) => !company.has(id));
   draw();
 };
 $("#clear").onclick = () => group[0].score !== null && edit({ kind: "clear" });

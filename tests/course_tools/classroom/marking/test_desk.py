@@ -72,6 +72,16 @@ def test_the_published_model_answer_is_pointed_out(folder):
     assert found == ["pasted", "from the page"]
 
 
+def test_an_output_that_cannot_be_drawn_leaves_the_answers_text(folder):
+    answer_quiz(folder, "Ann", "x < x")
+    grade(folder)
+    path = folder / "autograded/Ann/quiz/quiz.ipynb"
+    notebook = json.loads(path.read_bytes())
+    notebook["cells"][0]["outputs"] = [{"output_type": "display_data", "data": {"text/plain": 5}}]
+    path.write_text(json.dumps(notebook))
+    assert "<pre>def double(x): return x &lt; x" in Marker(folder, "quiz/double-test").reads("Ann")
+
+
 @pytest.mark.parametrize("release", ["42c607f", "a722051"])
 def test_a_class_of_an_earlier_release_opens_with_its_marks(release, tmp_path):
     folder = shutil.copytree(ROOT / "tests/released" / release / "class", tmp_path / "class")
