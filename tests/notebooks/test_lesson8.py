@@ -117,6 +117,16 @@ def test_the_second_sitting_keeps_the_first_sittings_models(lesson, monkeypatch)
     assert run("second-setup", models=lesson["models"])["models"] is lesson["models"]
 
 
+def test_the_second_sitting_imports_what_the_first_one_wrote(lesson, monkeypatch):
+    monkeypatch.setattr(SoftmaxRegression, "fit", lambda *_: lesson["models"][0])  # to save time
+    first = run("imports", "counts", "fit-softmax", "report", "adjust")
+    assert np.array_equal(first["COUNTS"], lesson["COUNTS"])
+    np.testing.assert_equal(first["split"](3), lesson["split"](3))
+    written, imported = (names["adjust"](first["logits"][0], 0.5) for names in (first, lesson))
+    assert np.array_equal(written, imported)
+    assert first["report"]([written]) == lesson["report"]([imported])
+
+
 def test_the_report_names_the_letters_and_leaves_the_lesson_its_names(lesson, capsys):
     block = re.search(r"```python\n(.*?)```", "\n".join(cells().values()), re.S)[1]
     exec(block, pasted := dict(lesson))
