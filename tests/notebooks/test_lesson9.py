@@ -16,6 +16,7 @@ from sklearn.isotonic import IsotonicRegression
 from course_tools.locations import NOTEBOOKS
 from harness.moves import Hand, column
 from helpers import LogisticRegression, SoftmaxRegression, datasets, plots, splits
+from helpers.figures.lesson9 import IN_ENGLISH, PRIOR, Y_SPARE, Y_TEST, own, weights
 from helpers.sliders.lesson9 import NewLanguage, PredictionSets, Temperature, letter_logits
 from helpers.sliders.letters import COMMONEST_FIRST, ENGLISH, TAIL, TRAINING_COUNTS
 
@@ -112,14 +113,14 @@ def test_raising_the_temperature_takes_the_dots_across_the_diagonal():
 def test_on_another_split_a_temperature_cures_most_of_the_surest_mistakes():
     lesson = defined_by(SECOND)
     Z, spare = letter_logits(100, True, 1)
-    held, y = spare[lesson["IN_ENGLISH"]], lesson["y_spare"][lesson["IN_ENGLISH"]]
+    held, y = spare[IN_ENGLISH], Y_SPARE[IN_ENGLISH]
     T = lesson["fit_temperature"](held, y)
     best = minimize_scalar(
-        lambda T: -lesson["own"](log_softmax(held / T, axis=1), y).mean(), bounds=(0.1, 10)
+        lambda T: -own(log_softmax(held / T, axis=1), y).mean(), bounds=(0.1, 10)
     )
     assert len(y) == 832 and best.x == approx(T, abs=1e-3)
 
-    wrong = lesson["weights"]("English") * (Z.argmax(axis=1) != lesson["y_test"])
+    wrong = weights("English") * (Z.argmax(axis=1) != Y_TEST)
     before, after = (wrong @ (lesson["softmax"](Z / t).max(axis=1) > 0.999) for t in (1, T))
     assert after < before / 3
 
@@ -157,9 +158,9 @@ def test_em_names_polish_without_a_z_and_falls_behind_from_100_letters_down():
 @pytest.mark.parametrize("C", [0.01, 1])
 def test_after_refitting_the_intercepts_em_needs_the_calibration_sets_shares(C):
     lesson = defined_by(SECOND)
-    softmax, polish, held = lesson["softmax"], lesson["weights"]("Polish"), lesson["IN_ENGLISH"]
-    y_held = lesson["y_spare"][held]
-    priors = [lesson["PRIOR"], np.bincount(y_held) / len(y_held)]
+    softmax, polish, held = lesson["softmax"], weights("Polish"), IN_ENGLISH
+    y_held = Y_SPARE[held]
+    priors = [PRIOR, np.bincount(y_held) / len(y_held)]
     accuracies = np.zeros((3, 2))
     for seed in range(3):
         Z, spare = letter_logits(C, False, seed)
@@ -170,7 +171,7 @@ def test_after_refitting_the_intercepts_em_needs_the_calibration_sets_shares(C):
         text = P[np.random.default_rng(seed).choice(len(P), 2000, p=polish)]
         for i, prior in enumerate(priors):
             answers = lesson["corrected"](P, lesson["em"](text, prior), prior).argmax(axis=1)
-            accuracies[seed, i] = polish @ (answers == lesson["y_test"])
+            accuracies[seed, i] = polish @ (answers == Y_TEST)
     with_training_prior, with_own_prior = accuracies.mean(axis=0)
     assert with_own_prior > with_training_prior + 0.01
 
