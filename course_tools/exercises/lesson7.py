@@ -168,22 +168,21 @@ EXERCISES = [
 
         | Method | Balanced accuracy | Gap | Noise |
         |:--|--:|--:|--:|
-        | forest | 0.793 | | |
-        | duplication | 0.701 | 0.092 | 0.150 |
-        | adjusted softmax | 0.670 | 0.123 | 0.169 |
-        | softmax | 0.557 | 0.236 | 0.154 |
-        | baseline | 0.167 | 0.626 | 0.067 |
+        | forest | 0.806 | | |
+        | duplication | 0.701 | 0.105 | 0.156 |
+        | adjusted softmax | 0.670 | 0.136 | 0.175 |
+        | softmax | 0.557 | 0.249 | 0.151 |
+        | baseline | 0.167 | 0.640 | 0.080 |
 
         Compared alone, the adjusted softmax leads plain softmax by 0.113, with a noise of 0.141.
         That leans towards my prediction, but does not prove it.
 
-        The forest leads the best linear method by 0.092, inside a noise of 0.150. So a linear model
+        The forest leads the best linear method by 0.105, inside a noise of 0.156. So a linear model
         may be enough, but 214 splinters could hide a real advantage of that size.
 
         The forest's largest gain over the adjusted softmax among the common types is on type 2,
-        from 0.39 (0.29 to 0.51) to 0.62 (0.51 to 0.73). Only type 7 pays, with a fall from 0.88 to
-        0.84, well inside its interval. Type 6's recall of 1.00 rests on nine splinters, and could
-        be as low as 0.70.
+        from 0.39 (0.29 to 0.51) to 0.61 (0.50 to 0.71). No type pays: type 7 stays at 0.88, and
+        the rest gain. Type 6's recall of 1.00 rests on nine splinters, and could be as low as 0.70.
         """,
         rubric=[
             (1, "Pastes the results, which name the file and the metric."),
@@ -203,7 +202,7 @@ EXERCISES = [
         model_answer="""
         Use the forest. It came top, and the script that fits it ran and gave labels for the first
         five splinters. The adjusted softmax is within its noise, and has weights that an expert can
-        inspect, but it scored 0.123 less. That is too much to give up on the chance that the gap is
+        inspect, but it scored 0.136 less. That is too much to give up on the chance that the gap is
         luck.
 
         Expect the forest to find about four in five splinters of a type, on average over the types.

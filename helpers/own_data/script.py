@@ -127,7 +127,7 @@ def _classifier(method: str, C: float, metric: Metric) -> list[str]:
     if method == "forest":
         forest = "ensemble.RandomForestClassifier"
         return [
-            "# A larger forest than the one compared, so its labels will differ on some rows.",
+            "# Not the same trees as were compared, so its labels will differ on some rows.",
             *_instance(forest, "n_estimators=300, random_state=0", metric, metric.judges_labels),
         ]
     if method == "one-vs-rest":

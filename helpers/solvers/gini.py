@@ -39,8 +39,8 @@ def rank_columns(X: Array) -> tuple[Array, list[Array]]:
     Rank 0 is on the left of every cut, so the search skips it.
     """
     lowest, highest = X.min(axis=0), X.max(axis=0)
-    is_high = X > lowest
-    two_valued = (is_high == (X == highest)).all(axis=0) | (lowest == highest)
+    is_high = lowest < X
+    two_valued = (is_high == (highest == X)).all(axis=0) | (lowest == highest)
     # Two values have one cut, which is as pure from either side. So the commoner may take rank 0,
     # and the search skips most of a one-hot table.
     ranks = (is_high ^ (is_high.mean(axis=0) > 0.5)).astype(np.min_scalar_type(len(X)))
@@ -54,6 +54,7 @@ def best_cuts(ranks: Array, members: Members, nodes: int, classes: int) -> tuple
     """For each node, a column of `ranks` and the lowest rank to send right, or 0 if it has no cut.
 
     `ranks` has a row for each member. A tie goes to the first column, and then the lowest rank.
+    Equal weights give exact sums. Weights millions of times apart can blur a purity by about 1e-8.
     """
     weights = _weigh(members, nodes, classes)
     best_column, best_rank = np.zeros((2, nodes), dtype=int)
@@ -61,10 +62,10 @@ def best_cuts(ranks: Array, members: Members, nodes: int, classes: int) -> tuple
     step = 1 + ENTRIES * ranks.shape[1] // max(np.count_nonzero(ranks), 1)
     for start in range(0, ranks.shape[1], step):
         node, column, rank, purity = _every_cut(ranks[:, start : start + step], members, weights)
-        to_beat = best_purity + TIE
+        to_beat = best_purity + TIE  # the earlier columns win a tie
         np.maximum.at(best_purity, node, purity)
         winners = (purity > np.maximum(to_beat, best_purity - TIE)[node]).nonzero()[0]
-        winners = winners[_edges(node[winners])[:-1]]
+        winners = winners[_edges(node[winners])[:-1]]  # the first in each node
         best_column[node[winners]] = start + column[winners]
         best_rank[node[winners]] = rank[winners]
     return best_column, best_rank
@@ -99,7 +100,8 @@ def _every_cut(ranks: Array, members: Members, weights: _Weights) -> tuple[Array
     member, run, rank = _sorted_entries(ranks, members.nodes)
     own, codes = weights.own[member], members.codes[member]
 
-    # As an entry of weight w joins the right side, its class's square grows from (n - w)² to n².
+    # Move a cut down its run. As an entry of weight w joins the right side, its class comes to
+    # weigh n there, and Σ n_c² grows by n² - (n - w)².
     by_class = codes.argsort(kind="stable")
     n = np.empty_like(own)
     edges = _edges(run[by_class], codes[by_class])

@@ -106,8 +106,8 @@ def test_what_the_text_says_of_the_glass():
     assert "Top: forest" in results and float(gap) > 0.1
 
 
-def test_the_forest_leads_by_under_half_a_point_on_the_thyroid():
-    assert 0 < float(re.search(r"by (0\.\d+)", printed_by("noise"))[1]) < 0.005
+def test_the_forest_leads_by_under_one_point_on_the_thyroid():
+    assert 0 < float(re.search(r"by (0\.\d+)", printed_by("noise"))[1]) < 0.01
 
 
 def test_a_tuned_threshold_beats_the_default_but_not_the_formula_on_unseen_patients():

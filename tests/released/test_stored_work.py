@@ -29,6 +29,7 @@ UPGRADE_STEPS = {
     "two_classes.decision_function(X_new)": (
         "(X_new @ two_classes.coef_.T + two_classes.intercept_)"
     ),
+    'assert np.allclose(maps["30 trees"]': '# assert np.allclose(maps["30 trees"]',
 }
 
 

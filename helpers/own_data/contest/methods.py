@@ -11,7 +11,7 @@ from helpers.arrays import Array
 from helpers.models.one_vs_rest import OneVsRest
 from helpers.models.regression import LogisticRegression, SoftmaxRegression
 from helpers.models.svm import SVM
-from helpers.models.tree import DecisionTree
+from helpers.own_data.contest.forest import Forest
 from helpers.own_data.contest.metric import Metric
 
 
@@ -28,32 +28,6 @@ class Baseline:
 
     def predict(self, X: Array) -> Array:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
-
-
-class Forest(Baseline):
-    """The mean vote of trees that each see a random part of the rows and of the features."""
-
-    def __init__(self, trees: int = 30, seed: int = 0) -> None:
-        self.trees = trees
-        self.seed = seed
-
-    def fit(self, X: Array, y: Array) -> Self:
-        super().fit(X, y)
-        rng = np.random.default_rng(self.seed)
-        m, n = X.shape
-        members = [np.flatnonzero(y == j) for j in self.classes_]
-        part = min(1, max(0.25, 1000 / m))
-        self._trees = []
-        for _ in range(self.trees):
-            rows = np.concatenate([rng.choice(r, int(np.ceil(part * len(r)))) for r in members])
-            columns = rng.permutation(n)[: int(np.ceil(0.7 * n))]
-            self._trees.append((DecisionTree().fit(X[np.ix_(rows, columns)], y[rows]), columns))
-        return self
-
-    def predict_proba(self, X: Array) -> Array:
-        """The classes' shares count as one more vote, so that no probability is 0."""
-        votes = sum(tree.predict_proba(X[:, columns]) for tree, columns in self._trees)
-        return (votes + self._shares) / (self.trees + 1)
 
 
 class Adjusted:
