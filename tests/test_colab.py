@@ -21,6 +21,15 @@ from helpers.playground import Playground
 PACKAGES = Path(__file__).with_name("colab-packages.txt")
 # Between them: the check of versions, a panel, the upload, a progress bar, a playground and checks.
 NOTEBOOKS = ["00_start_here", "07_your_own_data", "exercises/05_slack_and_c"]
+# ipywidgets 7 would pick the first column by itself.
+UPLOAD_A_TABLE = """
+from helpers.own_data.upload import Upload
+upload = Upload()
+for _ in range(2):
+    upload._receive(None, {"name": "a.csv", "size": 9}, [b"x,y\\n1,a\\n2,b"])
+    assert upload._column.value is None and "Now pick" in upload._status.value
+    upload._column.value = "y"
+"""
 
 
 def test_colab_has_a_version_of_each_library_that_the_course_accepts():
@@ -71,6 +80,7 @@ def test_a_copy_fetches_the_course_and_runs_and_replaces_no_library(tmp_path, mo
         assert not errors
         assert not [output.text for output in outputs if output.get("name") == "stderr"]
     run(scripts / "python", "-c", SOLVE_THE_SCIKIT_LEARN_TASKS, cwd=tmp_path)
+    run(scripts / "python", "-c", UPLOAD_A_TABLE, cwd=tmp_path)
 
     after = set(run(scripts / "pip", "freeze", cwd=tmp_path).splitlines())
     assert [line.split()[0] for line in before ^ after] == ["classification-course"]

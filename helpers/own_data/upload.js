@@ -1,7 +1,8 @@
 // Jupyter closes its connection on a message that is too large, so the size is checked here.
 export default {
   render({ model, el }) {
-    const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
+    const input = Object.assign(document.createElement("input"), { type: "file" });
+    input.style.display = "none"; // a page's own styles can outweigh `hidden`
     const button = Object.assign(document.createElement("button"), {
       className: "jupyter-widgets jupyter-button widget-button widget-upload",
       textContent: "Upload",

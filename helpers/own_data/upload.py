@@ -112,7 +112,6 @@ class Upload:
         if not self._name:
             return
         self._changed()
-        self._column.value = None
         columns = {}
         try:
             columns = self._first_rows()
@@ -120,7 +119,11 @@ class Upload:
             self._alert(f"{self._name}: {self._advise(str(error))}")
         else:
             self._say(f"Got {self._name}. Now pick its column of labels.")
+        # Given options, ipywidgets 7 picks the first, and that choice is the learner's to make.
+        self._column.unobserve(self._try_column, "value")
         self._column.options = list(columns)
+        self._column.value = None
+        self._column.observe(self._try_column, "value")
         self._column.disabled = not columns
         self._preview.value = _as_table(columns)
 

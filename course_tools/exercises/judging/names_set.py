@@ -40,6 +40,6 @@ def _bound(node: ast.AST) -> Iterator[str]:
 def place_of(error: BaseException) -> tuple[int, int]:
     """The line and the column at which a cell stopped."""
     for frame in traceback.extract_tb(error.__traceback__):
-        if frame.name == "<module>":
+        if frame.name.startswith(("<module>", "<cell line")):  # the second in Colab's IPython 7
             return frame.lineno or 0, frame.colno or 0
     return 0, 0
