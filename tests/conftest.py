@@ -1,14 +1,20 @@
 import os
 import sys
+from functools import wraps
 
+import matplotlib
 import pytest
 from hypothesis import settings
 
+from course_tools.classroom.grading.kernel import sandbox
 from harness.browser import CHROMIUM
 from harness.reruns import with_reruns
 
 settings.register_profile("course", max_examples=20, derandomize=True, deadline=None, database=None)
 settings.load_profile("course")
+
+# On a computer with a screen, each figure would get a window.
+matplotlib.use("agg")
 
 # Without it, scikit-learn skips one of its checks of an estimator.
 os.environ["SCIPY_ARRAY_API"] = "1"
@@ -20,10 +26,9 @@ SHARED_OUT = {"test_lite_lessons.py"}
 @pytest.fixture(scope="session", autouse=sys.platform == "win32")
 def no_sandbox():
     """Windows has none, so there the tests grade as `--no-sandbox` does."""
-    sandbox = "course_tools.classroom.grading.kernel.sandbox"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(f"{sandbox}.require", lambda: None)
-        patch.setattr(f"{sandbox}.prepare", lambda *_: ([], dict(os.environ)))
+        patch.setattr(sandbox, "require", wraps(sandbox.require)(lambda: None))
+        patch.setattr(sandbox, "prepare", lambda *_: ([], dict(os.environ)))
         yield
 
 

@@ -48,7 +48,7 @@ def broken_links(root):
             target = (path.parent / unquote(file)).resolve() if file else path
             is_there = target.exists() and target.is_relative_to(within)
             if not is_there or (anchor and anchor not in anchors(target)):
-                broken.append(f"{path.relative_to(root)}: {file}#{anchor}")
+                broken.append(f"{path.relative_to(root).as_posix()}: {file}#{anchor}")
     return broken
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import sys
 import threading
 from itertools import count
 from pathlib import Path
@@ -215,6 +216,7 @@ def test_ctrl_c_while_unpacking_changes_nothing(folder, monkeypatch, ctrl_c):
     assert contents(folder / "submitted") == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Sends a signal to a thread.")
 def test_ctrl_c_while_filing_lets_it_finish(folder, monkeypatch, ctrl_c):
     attempt(folder, CANVAS, 5)
     rename, moves = Path.rename, count()
@@ -336,6 +338,7 @@ def test_no_path_leaves_the_class_folder(folder, tmp_path, capsys):
     assert capsys.readouterr().out.count("Not placed") == 6
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses such a name.")
 def test_a_link_in_an_unpacked_folder_is_not_followed(folder, tmp_path, capsys):
     (unpacked := tmp_path / "unpacked").mkdir()
     (unpacked / "a_1_2_quiz.ipynb").write_text("own")

@@ -1,8 +1,10 @@
 """One class, from assign to grades.csv, in which nearly every student has a fault."""
 
 import json
+import os
 import shutil
 from copy import deepcopy
+from html import escape
 
 import nbformat
 import pytest
@@ -57,16 +59,18 @@ EXPECTED = {
     "corrupt": (0, "Corrupt:"),
     "missing": (0, "Missing:"),
 }
+# Windows allows none of *?<> in a folder's name.
+WILDCARDS, MARKUP_NAME = ("", "img &copy; x") if os.name == "nt" else ("*?", "<img src=x>")
 NAMES = {
-    "Zoë O'Neil, Jr [2]*": "Zoë O'Neil, Jr [2]*",
+    f"Zoë O'Neil, Jr [2]{WILDCARDS}": f"Zoë O'Neil, Jr [2]{WILDCARDS}",
     "=1+1": "'=1+1",
-    "<img src=x>": "<img src=x>",
+    MARKUP_NAME: MARKUP_NAME,
 }
 
 
 @pytest.fixture(scope="module")
 def graded(empty_gradebook, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("class") / "Year 2 [autumn] 100%?"
+    folder = tmp_path_factory.mktemp("class") / f"Year 2 [autumn] 100%{WILDCARDS}"
     master = deepcopy(MASTER)
     write_notebook(master, source_path(folder))
     release(folder)
@@ -93,7 +97,7 @@ def graded(empty_gradebook, tmp_path_factory):
     cell(work["retypes"], ANSWER).metadata = {}
     for each in work["strips"].cells:
         each.metadata = {}
-    work["<img src=x>"].cells += [
+    work[MARKUP_NAME].cells += [
         new_markdown_cell(MARKUP),
         new_code_cell(DISPLAYS_MARKUP),
     ]
@@ -166,8 +170,8 @@ def test_names_stay_text_in_the_spreadsheet(graded, name, in_the_sheet):
 
 
 def test_names_and_markup_stay_text_in_feedback(graded):
-    page = feedback(graded[0], "<img src=x>")
-    assert "Feedback for &lt;img src=x&gt;" in page
+    page = feedback(graded[0], MARKUP_NAME)
+    assert f"Feedback for {escape(MARKUP_NAME)}" in page
     assert "<img src=x" not in page
     assert "<script>alert" not in page
     assert page.count("<p>&lt;script&gt;alert(1)") == 2

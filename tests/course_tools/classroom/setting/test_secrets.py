@@ -71,6 +71,6 @@ def test_a_copy_of_the_master_reaches_neither_the_students_nor_their_code(folder
 def test_answers_beside_a_master_stop_assign(folder, name, text):
     (folder / "source/quiz" / name).write_text(text)
     before = contents(folder)
-    with pytest.raises(CourseError, match=f"Nothing was released.*{name}"):
+    with pytest.raises(CourseError, match=f"Nothing was released.*{name.replace('/', '.')}"):
         release(folder)
     assert contents(folder) == before
