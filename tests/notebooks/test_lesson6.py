@@ -2,12 +2,15 @@
 
 from itertools import product
 
+import nbformat
 import numpy as np
 from pytest import approx
 from sklearn.svm import SVC
 
+from course_tools.locations import NOTEBOOKS
 from harness.moves import Hand, column, falls, played, playgrounds
-from helpers import datasets
+from helpers import SVM, datasets, splits
+from helpers.figures.lesson6 import held_out_scores
 from helpers.sliders import lesson6
 
 
@@ -48,6 +51,15 @@ def test_playground():
         crowded = [*points[:-1], [x1, x2, 1]]
         assert "called “common”" in played(opening, crowded)["summary"]
         assert float(played(opening, crowded, weight1=10)["recall"][1]) > 0
+
+
+def test_the_second_sitting_cross_validates_as_the_first_teaches():
+    cells = nbformat.read(NOTEBOOKS / "06_class_weighted_svm.ipynb", 4).cells
+    names = {"np": np, "splits": splits}
+    exec(next(cell.source for cell in cells if cell.id == "held-out"), names)
+    X, y = datasets.two_blobs(40, 10, d=2)
+    taught = names["held_out_scores"](SVM().fit, X, y, seed=1)
+    assert held_out_scores(SVM().fit, X, y, seed=1) == approx(taught)
 
 
 def test_libsvm_shows_zero_weights_as_scores_near_minus_one():
