@@ -4,9 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from helpers import LogisticRegression, OneVsRest, SoftmaxRegression, datasets, metrics, plots
+from helpers import (
+    LogisticRegression,
+    OneVsRest,
+    SoftmaxRegression,
+    datasets,
+    gradient_check,
+    metrics,
+    plots,
+)
 from helpers.arrays import Array
-from helpers.figures.lesson3_recap import log_softmax, measured_gradient, relative_error
+from helpers.figures.lesson3_recap import log_softmax
 
 # The functions that the reader writes.
 Objective = Callable[[Array, Array, Array], float]
@@ -162,12 +170,12 @@ def draw_weights(Theta: Array) -> None:
     )
 
 
-def check_gradients(
-    objective: Objective, gradients: Sequence[Gradient], Theta: Array, X1: Array, Y: Array
-) -> list[bool]:
-    """Whether each one passes the gradient check."""
-    measured = measured_gradient(lambda T: objective(T, X1, Y), Theta)
-    return [bool(relative_error(claimed(Theta, X1, Y), measured) < 1e-6) for claimed in gradients]
+def passes_check(
+    objective: Objective, gradient: Gradient, Theta: Array, X1: Array, Y: Array
+) -> bool:
+    """The gradient check, on the first 20 images."""
+    few = X1[:20], Y[:20]
+    return gradient_check(lambda T: objective(T, *few), lambda T: gradient(T, *few), Theta).passed
 
 
 def print_both_fits(

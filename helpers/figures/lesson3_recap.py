@@ -1,7 +1,5 @@
 """The functions of lesson 3's first sitting, for a reader who starts after it."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from helpers.arrays import Array
@@ -21,16 +19,3 @@ def gradient(Theta: Array, X1: Array, Y: Array, C: float = 1.0) -> Array:
     P = np.exp(log_softmax(X1 @ Theta.T))
     Theta_0 = np.column_stack([Theta[:, :-1], np.zeros(len(Theta))])
     return Theta_0 + C * (P - Y).T @ X1
-
-
-def measured_gradient(J: Callable[[Array], float], Theta: Array, h: float = 1e-5) -> Array:
-    slopes = np.zeros(Theta.shape)
-    for entry in np.ndindex(Theta.shape):  # every (row, column)
-        nudge = np.zeros(Theta.shape)
-        nudge[entry] = h
-        slopes[entry] = (J(Theta + nudge) - J(Theta - nudge)) / (2 * h)
-    return slopes
-
-
-def relative_error(G: Array, G_hat: Array) -> np.floating:
-    return np.linalg.norm(G - G_hat) / (np.linalg.norm(G) + np.linalg.norm(G_hat))

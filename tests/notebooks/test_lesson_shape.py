@@ -10,9 +10,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_tools.authoring import sittings
-from course_tools.locations import NOTEBOOKS, deeper, lessons
+from course_tools.locations import NOTEBOOKS, ROOT, deeper, lessons
 
 TAUGHT = lessons() + deeper()
+FIGURES = sorted(ROOT.glob("helpers/figures/[!_]*.py"))
 
 
 def each(paths):
@@ -68,9 +69,52 @@ def test_a_collapsed_cell_says_what_it_does_in_the_line_that_shows(path):
         assert re.match("# (Draw|Print|Check|Set up)", cell.source), cell.source
 
 
+def statements(path):
+    if path.suffix == ".py":
+        return ast.parse(path.read_bytes()).body
+    return [node for cell in code(read(path).cells) for node in ast.parse(cell.source).body]
+
+
+def lines_beyond_imports(source):
+    imports = [n for n in ast.parse(source).body if isinstance(n, ast.Import | ast.ImportFrom)]
+    lines = [line for line in source.splitlines() if line.strip()]
+    return len(lines) - sum(node.end_lineno - node.lineno + 1 for node in imports)
+
+
+def test_imports_and_blank_lines_are_not_counted():
+    assert lines_beyond_imports("# Draw\nimport a\nfrom b import (\n    c,\n)\n\nc(\n    a\n)") == 4
+
+
 @each(TAUGHT)
+def test_a_collapsed_cell_is_short_since_some_editors_show_it(path):
+    collapsed = filter(sittings.is_collapsed, read(path).cells)
+    too_long = [cell.id for cell in collapsed if lines_beyond_imports(cell.source) > 8]
+    assert not too_long, "Move this code into helpers/figures/."
+
+
+def function_bodies(path):
+    """By name, and without docstrings."""
+    return {
+        node.name: ast.unparse(node.body[1:] if ast.get_docstring(node) else node.body)
+        for node in statements(path)
+        if isinstance(node, ast.FunctionDef)
+    }
+
+
+# Lesson 8's copies are worded differently, so its own test compares their results.
+@each([path for path in lessons() if path.stem != "08_long_tail"])
+def test_a_second_sitting_imports_the_code_that_the_first_wrote(path):
+    written = function_bodies(path)
+    for node in statements(path):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("helpers.figures."):
+            copies = function_bodies(ROOT / f"{node.module.replace('.', '/')}.py")
+            for name in written.keys() & {alias.name for alias in node.names}:
+                assert copies[name] == written[name], name
+
+
+@each(TAUGHT + FIGURES)
 def test_an_assert_says_what_it_was_claiming(path):
-    nodes = [node for cell in code(read(path).cells) for node in ast.walk(ast.parse(cell.source))]
+    nodes = [node for statement in statements(path) for node in ast.walk(statement)]
     assert not [ast.unparse(n) for n in nodes if isinstance(n, ast.Assert) and n.msg is None]
 
 
