@@ -83,7 +83,7 @@ def fold_scores(make_forest, X, y, groups):
 
 
 def forest():
-    header("Table", "Rows", "Ours", "scikit-learn's", "Gap", "Noise")
+    header("Table", "Ours", "scikit-learn's", "Gap", "Noise")
     makers = (
         lambda seed: Forest(seed=seed),
         lambda seed: RandomForestClassifier(n_estimators=300, random_state=seed),
@@ -92,7 +92,7 @@ def forest():
         ours, theirs = (fold_scores(make, X, y, groups) for make in makers)
         spreads = (f"{s.mean():.3f} ± {s.mean(axis=1).std(ddof=1):.3f}" for s in (ours, theirs))
         gaps = ours - theirs
-        row(name, f"{len(y):,}", *spreads, f"{gaps.mean():+z.3f}", f"{noise(gaps):.3f}")
+        row(name, *spreads, f"{gaps.mean():+z.3f}", f"{noise(gaps):.3f}")
 
 
 if __name__ == "__main__":
