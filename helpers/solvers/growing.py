@@ -40,7 +40,7 @@ class Grower:
     With `rng`, each node chooses among √features of the features, drawn for it alone.
     """
 
-    def __init__(self, X: Array, codes: Array, rng: np.random.Generator | None = None) -> None:
+    def __init__(self, X: Array, codes: Array, rng: "np.random.Generator | None" = None) -> None:
         self.X = X
         self.classes = int(codes.max()) + 1
         self.codes = codes.astype(np.min_scalar_type(self.classes))  # small types sort fastest
