@@ -10,7 +10,7 @@ from helpers.models.base import Classifier, training_rows
 from helpers.solvers.growing import Grower
 from helpers.validation import whole_number
 
-FEWEST_TREES, MOST_TREES = 30, 300
+FEWEST_TREES, MOST_TREES = 100, 300
 ROWS_IN_ALL = 200_000  # trees × rows, which sets the time that a fit takes
 ROWS_AT_ONCE = 25_000  # trees × rows to grow together, which sets its memory
 
@@ -19,7 +19,7 @@ class Forest(Classifier):
     """The mean vote of trees that each grow on a bootstrap sample, drawn within each class.
 
     Each split chooses among √features of the features, drawn afresh. With no number of `trees`,
-    a small table gets 300, and a larger one fewer, down to 30.
+    a small table gets 300, and a larger one fewer, down to 100.
     """
 
     def __init__(self, trees: int | None = None, seed: int = 0) -> None:
