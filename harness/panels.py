@@ -19,6 +19,29 @@ _FAULTS = [
     "mjx-merror",
 ]
 
+PHONE = {"width": 390, "height": 664}  # an iPhone 13, less Safari's bars
+# On it the stylesheets show a tile at this scale, or smaller if it would not fit the book's column.
+TILE_SCALE, COLUMN = 0.365, 358
+
+_PHONE_FAULTS = """(panel, [scale, column]) => {
+    const faults = [];
+    const screen = document.documentElement.clientWidth;
+    for (const part of [panel, ...panel.querySelectorAll(":not(.noUi-target *)")]) {
+        if (!part.checkVisibility()) continue;
+        const { left, right, width } = part.getBoundingClientRect();
+        const { overflowX, fontSize } = getComputedStyle(part);
+        const pixels = part.style.getPropertyValue("--pixels");
+        const name = `${part.tagName} ${part.className}`;
+        if (left < 0 || right > screen) faults.push(`off the screen: ${name}`);
+        if (overflowX !== "visible" && part.scrollWidth > part.clientWidth) {
+            faults.push(`cut: ${name}`);
+        }
+        if (part.matches("td, th") && parseFloat(fontSize) < 9) faults.push(`small: ${name}`);
+        if (pixels && width + 0.5 < Math.min(scale * pixels, column)) faults.push(`small: ${name}`);
+    }
+    return faults;
+}"""
+
 
 def course_panels():
     """The classes, in the order of the lessons."""
@@ -43,6 +66,16 @@ def move_every_control(page, panel):
     for choice in panel.locator(".widget-toggle-buttons").all():
         changes_picture(page, panel, choice.locator("button:not(.mod-active)").first.click)
     expect(panel.get_by_role("alert")).to_have_count(0)
+
+
+def assert_fits_a_phone(panel, first_control):
+    """Nothing is cut or small, and the controls can be seen together with all the plots."""
+    plots = panel.locator(".course-plot")
+    expect(plots.first).to_be_visible()
+    assert panel.evaluate(_PHONE_FAULTS, [TILE_SCALE, COLUMN]) == [], panel.inner_text()
+    first_control.evaluate("control => control.scrollIntoView({behavior: 'instant'})")
+    for part in [first_control, *plots.all()]:
+        expect(part, panel.inner_text()).to_be_in_viewport(ratio=0.99, timeout=5000)
 
 
 def assert_cleanly_shown(cells):

@@ -28,6 +28,7 @@ _GROUP_COLOURS = {"head": plots.colour(0), "middle": plots.GREY, "tail": plots.c
 _BAR_COLOURS = np.repeat([*_GROUP_COLOURS.values()], [len(HEAD), len(MIDDLE), len(TAIL)]).tolist()
 _PALE = "0.85"
 _LINE = 2.1  # the height of a line of text, in letter widths
+_PAGE_HEIGHT = 0.8  # inches, for a panel's sentence and its title
 
 
 def reading(said: Array) -> str:
@@ -61,15 +62,16 @@ class LongTail(Panel):
         "A sentence as the model reads it, with the wrong letters boxed. Below it, bars show each "
         "letter's recall and its training images, from the commonest letter to the rarest."
     )
-    size = (8.4, 3.7)
+    size = (letters.WIDTH, 4.2)
+    font_size = letters.FONT_SIZE
     controls = {
         "steepness": Slider("steepness", _STEEPNESS, 1),
         "tau": Slider("adjustment τ", [step / 4 for step in range(9)], 0),
     }
 
     def setup(self, figure: Figure) -> None:
-        self.page, self.recalls, self.counts = figure.subplots(3, height_ratios=[1.2, 3, 1.3])
-        _set_up_page(self.page, SENTENCE, ["read"])
+        self.page = _page_across_the_top(figure)
+        self.recalls, self.counts = figure.subplots(2, height_ratios=[3, 1.3])
         _letter_axes(self.recalls, "recall")
         _letter_axes(self.counts, "training\nimages")
         self.counts.set(ylim=(0, 600), yticks=[0, 300, 600])
@@ -104,15 +106,16 @@ class AskOrAnswer(Panel):
         "A sentence as the model reads it, with question marks where it asks a person. Below it, "
         "a bar for each letter is split into the shares read rightly, asked about and misread."
     )
-    size = (8.4, 3.2)
+    size = (letters.WIDTH, 3.6)
+    font_size = letters.FONT_SIZE
     controls = {
         # Above 0.7 it hardly ever asks, and a step that changes nothing looks like a fault.
         "fee": Slider("fee for asking", [0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 1], 1)
     }
 
     def setup(self, figure: Figure) -> None:
-        self.page, self.outcomes = figure.subplots(2, height_ratios=[1.2, 4])
-        _set_up_page(self.page, SENTENCE, ["read"])
+        self.page = _page_across_the_top(figure)
+        self.outcomes = figure.subplots()
         _letter_axes(self.outcomes, "share of test images")
         for name, colour in {"right": plots.INK, "asked": _PALE, "wrong": plots.PURPLE}.items():
             self.outcomes.fill([], [], color=colour, lw=0, ls="-", label=name)
@@ -165,6 +168,16 @@ def _bars(ax: Axes, low: Array | float, high: Array | float, colours: list[str])
 
 def _box(left: float, right: float, low: float, high: float) -> list[tuple[float, float]]:
     return [(left, low), (right, low), (right, high), (left, high)]
+
+
+def _page_across_the_top(figure: Figure) -> Axes:
+    """From edge to edge, with its lines named in a title, so that a phone shows it large enough."""
+    share = _PAGE_HEIGHT / figure.get_figheight()
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - share))
+    page = figure.add_axes((0.01, 1 - share, 0.98, 0.65 * share))
+    _set_up_page(page, SENTENCE, ["read"])
+    page.set(yticks=[], title="A sentence as printed, and below it as read")
+    return page
 
 
 def _set_up_page(ax: Axes, sentence: str, names: list[str]) -> None:

@@ -105,7 +105,8 @@ class NewLanguage(Panel):
         "A bar for each letter's true share in the chosen language, with a dash at its share in "
         "the English training set and a dot at the share that EM estimates."
     )
-    size = (8.4, 2.9)
+    size = (letters.WIDTH, 3.2)
+    font_size = letters.FONT_SIZE
     controls = {
         "language": Slider("language", list(LANGUAGES), "Polish"),
         "rows": Slider("unlabelled letters", [20, 50, 100, 200, 500, 1000, 2000, 5000], 2000),
@@ -116,7 +117,7 @@ class NewLanguage(Panel):
         _letter_axis(self.ax)
         self.ax.set(ylim=(-0.008, 0.3), ylabel="share of the text")
         self.ax.plot([], [], "s", c=_PALE, label="true share")
-        self.ax.plot(_PRIOR[COMMONEST_FIRST], "_", c=plots.INK, ls="", ms=13, label="English prior")
+        self.ax.plot(_PRIOR[COMMONEST_FIRST], "_", c=plots.INK, ls="", ms=11, label="English prior")
         self.ax.plot([], [], "o", c=plots.PURPLE, label="EM's estimate")
         plots.legend(figure)
 
@@ -125,8 +126,8 @@ class NewLanguage(Panel):
         P = softmax(letter_logits(1, False, 0)[0])
         text = np.random.default_rng(0).choice(len(_Y), rows, p=truth[_Y] / TESTED)
         estimate = _em(P[text])
-        _bars(self.ax, _PLACES, truth[COMMONEST_FIRST], _PALE, width=13)
-        _marks(self.ax, _PLACES, _PRIOR[COMMONEST_FIRST], "_", c=plots.INK, ms=13)
+        _bars(self.ax, _PLACES, truth[COMMONEST_FIRST], _PALE, width=11)
+        _marks(self.ax, _PLACES, _PRIOR[COMMONEST_FIRST], "_", c=plots.INK, ms=11)
         _marks(self.ax, _PLACES, estimate[COMMONEST_FIRST], "o", c=plots.PURPLE, ms=5)
 
         def judged(shares: Array) -> dict[str, Any]:
@@ -148,7 +149,8 @@ class PredictionSets(Panel):
         "Above: each letter's coverage as a bar, with a line at the coverage asked for. Below: "
         f"the prediction set for each letter of the word {_WORD}, as a row of squares."
     )
-    size = (8.4, 3.7)
+    size = (letters.WIDTH, 4.2)
+    font_size = letters.FONT_SIZE
     controls = {
         "coverage": Slider(
             "coverage asked for", [0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99], 0.9, "{:.0%}"
@@ -157,7 +159,7 @@ class PredictionSets(Panel):
     }
 
     def setup(self, figure: Figure) -> None:
-        self.bars, self.sets = figure.subplots(2, sharex=True)
+        self.bars, self.sets = figure.subplots(2, sharex=True, height_ratios=[5, 6])
         _letter_axis(self.sets)
         self.bars.set(ylim=(0, 1.04), ylabel="coverage")
         self.bars.tick_params(labelbottom=True)
@@ -177,7 +179,7 @@ class PredictionSets(Panel):
         else:
             sets = np.array([_threshold(p[:_PER_LETTER], coverage) for p in own]) <= P
         covered = _by_letter(sets[np.arange(len(_Y)), _Y])
-        _bars(self.bars, _PLACES, covered[COMMONEST_FIRST], _PALE, width=13)
+        _bars(self.bars, _PLACES, covered[COMMONEST_FIRST], _PALE, width=11)
         self.bars.add_artist(Line2D([-1, _K], [coverage] * 2, ls="--", c=plots.INK))
 
         word = np.searchsorted(LETTERS, list(_WORD))

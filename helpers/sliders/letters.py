@@ -22,6 +22,8 @@ def english_counts(commonest: int) -> Array:
 
 
 TRAINING_COUNTS = english_counts(450)
+# A plot of all the letters cannot be cut up for a phone, so it is narrower and has larger type.
+WIDTH, FONT_SIZE = 6.4, 12
 
 
 def label_letters(ax: Axes) -> None:

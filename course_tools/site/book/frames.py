@@ -17,8 +17,8 @@ from PIL import Image, ImageChops
 from course_tools.errors import CourseError
 from course_tools.site.book.panels import DrawnPanel
 from course_tools.site.book.pictures import store
-from course_tools.site.book.tiles import tiles
 from helpers.sliders import Choice, Panel, Readout, Slider
+from helpers.sliders.engine.tiles import tiles
 from helpers.sliders.engine.widgets import readout_html
 
 MIME = "application/vnd.course.panel+json"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -13,6 +14,7 @@ from helpers.plots.page import picture_bundle
 from helpers.plots.style import DPI
 from helpers.sliders.engine.controls import Readout, Slider
 from helpers.sliders.engine.still import encode, still_picture
+from helpers.sliders.engine.tiles import tiles
 from helpers.sliders.engine.widgets import live_widget
 
 
@@ -27,6 +29,7 @@ class Panel:
     controls: Mapping[str, Slider]
     alt: str
     size = (8.4, 3.6)  # inches
+    font_size: float | None = None  # points, for what `setup` writes, if not the usual 10
 
     def setup(self, figure: Figure) -> None:
         """Make the axes, with their limits, labels and legend."""
@@ -59,7 +62,9 @@ class Panel:
 
     def widget(self) -> Any:
         """The live panel. Its children are the controls, the picture and the numbers."""
-        return live_widget(self.controls, self.render, self.alt, self.size[1] * DPI / 2)
+        height = self.size[1] * DPI / 2
+        parts = tiles(self._backdrop[0].figure)
+        return live_widget(self.controls, self.render, self.alt, height, parts)
 
     def __repr__(self) -> str:
         return f"Slider panel. {self.alt}"
@@ -78,8 +83,10 @@ class Panel:
     def _backdrop(self) -> tuple[FigureCanvasAgg, Any]:
         figure = Figure(self.size, dpi=DPI, layout="constrained")
         canvas = FigureCanvasAgg(figure)
-        self.setup(figure)
-        canvas.draw()
+        sizes = {"font.size": self.font_size, "axes.titlesize": self.font_size}
+        with rc_context(sizes if self.font_size else {}):
+            self.setup(figure)
+            canvas.draw()
         figure.set_layout_engine("none")
         for ax in figure.axes:
             ax.set_autoscale_on(False)

@@ -1,5 +1,6 @@
 """A panel as live ipywidgets. `helpers/live/course-live/panel.js` adds what they lack."""
 
+import json
 import sys
 from collections.abc import Callable, Mapping
 from html import escape
@@ -12,6 +13,7 @@ from helpers.plots.charts import table_cells
 from helpers.safe_html import html_table
 from helpers.sliders.engine.controls import Choice, Readout, Slider
 from helpers.sliders.engine.still import encode
+from helpers.sliders.engine.tiles import Box
 
 Render = Callable[..., tuple[Image.Image, Readout]]
 # Heights in JupyterLab, in pixels.
@@ -25,6 +27,7 @@ def live_widget(
     render: Render,
     alt: str,
     height: float,
+    tiles: Mapping[str, list[Box]],
 ) -> ipywidgets.VBox:
     letters = max((len(control.label) for control in controls.values()), default=0)
     width = "49%" if len(controls) > 1 else "min(44em, 98%)"
@@ -32,8 +35,9 @@ def live_widget(
     fill = {"width": "100%", "margin": "0", "object_fit": "contain", "object_position": "left"}
     picture = ipywidgets.Image(format="jpeg", layout=fill)
     numbers = ipywidgets.HTML()
-    # An Image widget takes no alt text, so it travels with the numbers.
-    described = f"<span role='img' aria-label='{escape(alt)}'></span>"
+    # An Image widget takes no alt text and no tiles, so they travel with the numbers.
+    cuts = json.dumps(tiles)
+    described = f"<span role='img' aria-label='{escape(alt)}' data-tiles='{cuts}'></span>"
 
     def update(_change: object = None) -> None:
         try:

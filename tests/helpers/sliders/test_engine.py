@@ -6,11 +6,13 @@ from itertools import product
 
 import pytest
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 from PIL import Image, ImageDraw
 
-from harness.panels import course_panels
+from harness.panels import COLUMN, TILE_SCALE, course_panels
 from helpers.live import WIDGET_VIEW
 from helpers.sliders import Choice, Panel, Slider
+from helpers.sliders.engine.tiles import tiles
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -44,18 +46,24 @@ def corners(panel):
     return [dict(zip(panel.controls, corner)) for corner in product(*ends)]
 
 
+def size_on_a_phone(box, points, figure, parts):
+    """A text's, in the screen's pixels. It has none if no tile holds the whole of it."""
+    for left, top, width, height in [*parts["plot"], *parts["key"]]:
+        tile = Bbox.from_bounds(left, figure.bbox.height - top - height, width, height).padded(1)
+        if tile.contains(*box.p0) and tile.contains(*box.p1):
+            return points / 72 * figure.dpi * min(TILE_SCALE, COLUMN / width)
+    return 0
+
+
 @pytest.mark.parametrize("kind", course_panels(), ids=lambda kind: kind.__name__)
 def test_every_position_draws_whole_on_still_axes_and_leaves_no_trace(kind, monkeypatch):
-    clipped = []
+    written = []
     draw_text = Text.draw
 
     def draw_and_measure(text, renderer):
         draw_text(text, renderer)
         if text.get_visible() and text.get_text():
-            box = text.get_window_extent(renderer)
-            page = text.figure.bbox.padded(1)
-            if not (page.contains(*box.p0) and page.contains(*box.p1)):
-                clipped.append(text.get_text())
+            written.append((text.get_text(), text.get_window_extent(renderer), text.get_fontsize()))
 
     def frames():
         return [(ax.get_xlim(), ax.get_ylim(), ax.get_position().bounds) for ax in axes]
@@ -63,7 +71,8 @@ def test_every_position_draws_whole_on_still_axes_and_leaves_no_trace(kind, monk
     monkeypatch.setattr(Text, "draw", draw_and_measure)
     panel = kind()
     start, numbers = panel.render()
-    axes = panel._backdrop[0].figure.axes
+    figure = panel._backdrop[0].figure
+    axes, parts = figure.axes, tiles(figure)
     first_frames = frames()
 
     pictures = {}
@@ -71,7 +80,10 @@ def test_every_position_draws_whole_on_still_axes_and_leaves_no_trace(kind, monk
         picture, readout = panel.render(**corner)
         pictures[tuple(corner.values())] = hash(picture.tobytes())
         assert list(readout) == list(numbers) and frames() == first_frames
-    assert not clipped
+    page = figure.bbox.padded(1)
+    for words, box, points in written:
+        assert page.contains(*box.p0) and page.contains(*box.p1), words
+        assert size_on_a_phone(box, points, figure, parts) >= 9, words
     assert panel.render()[0] == start
 
     for j, (name, control) in enumerate(panel.controls.items()):

@@ -51,9 +51,8 @@ def glyphs():
     return {shape(o.vertices[o.codes != Path.CLOSEPOLY]): letter for letter, o in outlines.items()}
 
 
-def lines_of(page):
+def lines_of(page, heights):
     """By its name, each line's text, and the places that are boxed as wrong and as asked."""
-    heights = page.ticks("y")
 
     def line_at(y):
         return min(heights, key=lambda name: abs(heights[name] - y))
@@ -82,7 +81,9 @@ def assert_sentence(picture, said):
         if answer != letter:
             read["asked" if answer == "?" else "wrong"].append(place)
     printed = {"text": SENTENCE, "wrong": [], "asked": []}
-    assert lines_of(picture.charts[0]) == {"printed": printed, "read": read}
+    page = picture.chart("A sentence as printed, and below it as read")
+    bottom, top = page.ax.get_ylim()
+    assert lines_of(page, {"printed": top, "read": bottom}) == {"printed": printed, "read": read}
 
 
 def bars(chart, name):
@@ -152,7 +153,8 @@ def test_each_reading_has_its_own_line_and_boxes():
     figure = Figure()
     draw_readings(figure.subplots(), "A CAB", {"right": "A CAB", "poor": "O C?D"})
     with Picture(figure) as picture:
-        assert lines_of(picture.chart()) == {
+        page = picture.chart()
+        assert lines_of(page, page.ticks("y")) == {
             "printed": {"text": "A CAB", "wrong": [], "asked": []},
             "right": {"text": "A CAB", "wrong": [], "asked": []},
             "poor": {"text": "O C?D", "wrong": [0, 4], "asked": [3]},

@@ -18,17 +18,15 @@ def tiles(figure: Figure) -> dict[str, list[Box]]:
     # A cut might go through the figure's own title, or through a legend that is not below.
     if not spans or figure.texts or any(box.y1 > height / 2 for box in legends):
         return {"plot": [_box(0, width, 0, height, height)], "key": []}
-    floor = max((box.y1 for box in legends), default=0)
+    keys = [box for legend in figure.legends for box in _entries(legend, figure)]
+    floor = max((height - top for _, top, _, _ in keys), default=0)
     cuts = [max(0, spans[0][0] - _PAD)]
     for n, (left, _) in enumerate(spans[1:], 1):
         reached = max(right for _, right in spans[:n])
         if reached <= left:
             cuts.append((reached + left) / 2)
     cuts.append(min(width, max(right for _, right in spans) + _PAD))
-    return {
-        "plot": [_box(a, b, floor, height, height) for a, b in pairwise(cuts)],
-        "key": [box for legend in figure.legends for box in _entries(legend, figure)],
-    }
+    return {"plot": [_box(a, b, floor, height, height) for a, b in pairwise(cuts)], "key": keys}
 
 
 def _entries(legend: Legend, figure: Figure) -> list[Box]:
