@@ -11,7 +11,7 @@ from course_tools.classroom.grading.kernel import sandbox
 from course_tools.classroom.grading.kernel.running import Runner
 from course_tools.classroom.grading.record import GradingRecord
 from course_tools.classroom.grading.scoring import require_same_points
-from course_tools.classroom.returning.reports import require_writable_tables
+from course_tools.classroom.returning.reports import for_the_terminal, require_writable_tables
 from course_tools.classroom.returning.saving import save_results
 from course_tools.errors import CourseError
 
@@ -45,7 +45,7 @@ def grade(
         executed, summary = autograde(work, Runner(timeout, sandboxed), record, staged)
         report = save_results(work, executed, record, staged)
 
-    print(*report, *summary, sep="\n")
+    print(*for_the_terminal(report), *summary, sep="\n")
     if len(work.chosen) < len(work.everyone):
         print("All other work keeps its marks, pages and report lines from the last run.")
     print(f"Wrote grades.csv, exercises.csv, class.html, report.txt and feedback/ in {folder}.")

@@ -13,6 +13,7 @@ from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 from course_tools.authoring.student_copies import blank_copy, student_copy
 from course_tools.classroom.folder.class_record import read_record
 from course_tools.classroom.folder.files import read_notebook, visible_files
+from course_tools.classroom.folder.handed_out import bare_text, earlier_wordings, keep_wordings
 from course_tools.classroom.folder.marker_typos import require_exact
 from course_tools.errors import CourseError
 from course_tools.markers import has_region
@@ -26,6 +27,7 @@ class Source:
     master: NotebookNode
     blank: NotebookNode
     released: NotebookNode
+    earlier: frozenset[str] = frozenset()  # bare texts that only an earlier release had
 
     @property
     def assignment(self) -> str:
@@ -38,6 +40,11 @@ class Source:
     @cached_property
     def supporting_files(self) -> list[Path]:
         return supporting_files(self.path.parent)
+
+    @cached_property
+    def handed_out(self) -> frozenset[str]:
+        """The bare text of each cell that a student may have been given."""
+        return self.earlier.union(map(bare_text, self.released.cells))
 
 
 def require_assignment(folder: Path, assignment: str) -> None:
@@ -56,13 +63,14 @@ def read_sources(folder: Path, assignment: str = "", *, to_release: bool = False
     """The notebooks of one assignment, or of all.
 
     A mistyped marker stops a release, but not the grading of work that was handed out already.
+    Before a release, the wordings that it will replace are put on record.
     """
     root = folder / "source"
     notebooks = master_paths(folder, assignment)
     for path in notebooks:
         if path.parent.parent != root:
             raise CourseError(f"Move {path} to {root / '<assignment>' / path.name}.")
-    return [_read_source(path, to_release) for path in notebooks]
+    return [_read_source(folder, path, to_release) for path in notebooks]
 
 
 def supporting_files(assignment: Path) -> list[Path]:
@@ -103,13 +111,18 @@ def is_written_answer(cell: NotebookNode) -> bool:
     return is_grade(cell) and is_solution(cell)
 
 
-def _read_source(path: Path, to_release: bool) -> Source:
+def _read_source(folder: Path, path: Path, to_release: bool) -> Source:
     try:
         master = read_notebook(path)
         if to_release:
             require_exact(master)
         MetadataValidator().validate_nb(master)
         blank, _ = ComputeChecksums().preprocess(blank_copy(master), {})
-        return Source(path, master, blank, student_copy(master))
+        released = student_copy(master)
     except (ValueError, RuntimeError, nbformat.ValidationError) as error:
         raise CourseError(f"Mend {path}: {str(error).splitlines()[0]}") from error
+    name = f"{path.parent.name}/{path.name}"
+    earlier = earlier_wordings(folder, name, released)
+    if to_release:
+        keep_wordings(folder, name, earlier)
+    return Source(path, master, blank, released, earlier)

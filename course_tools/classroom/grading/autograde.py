@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from course_tools.classroom.folder.files import write_notebook
+from course_tools.classroom.folder.files import read_notebook, write_notebook
 from course_tools.classroom.folder.sources import Source, is_test
 from course_tools.classroom.grading.cache import ResultCache, RunResult
 from course_tools.classroom.grading.class_work import ClassWork
@@ -62,6 +62,20 @@ def autograde(
     if any(map(_may_be_an_accident, results.values())):
         summary.append(_HOW_TO_RETRY)
     return {submission: result.notebook for submission, result in results.items()}, summary
+
+
+def stored_results(work: ClassWork, record: GradingRecord) -> dict[Submission, NotebookNode] | None:
+    """What the last runs made of each chosen submission, or None if any needs a new run."""
+    executed = {}
+    for submission in work.chosen:
+        if record.has_result(submission):
+            executed[submission] = read_notebook(work.folder / submission.executed_file)
+            submission.notes += record.cached_notes.get(submission.executed_file, [])
+        elif submission.notebook is None and record.is_graded(submission):  # not yet due, then
+            executed[submission] = _stand_in(submission.source)
+        else:
+            return None
+    return executed
 
 
 def _run_all(submissions: list[Submission], runner: Runner, cache: ResultCache) -> list[RunResult]:

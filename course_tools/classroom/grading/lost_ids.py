@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
+from course_tools.classroom.folder.handed_out import bare_text
 from course_tools.classroom.folder.sources import is_test, is_written_answer, marked_cells
 
 
@@ -40,11 +41,6 @@ def recover(ids: list[str | None], cells: list[NotebookNode], released: Notebook
             if new[position] == bare_text(test):
                 adopt(position, test)
     return recovered
-
-
-def bare_text(cell: NotebookNode) -> str:
-    """The cell's text without the white space, which editors and formatters change."""
-    return "".join(cell.source.split())
 
 
 def _answers_in_place(

@@ -15,6 +15,8 @@ from course_tools.classroom.grading.by_hand.ticks import Ticks
 from course_tools.classroom.grading.kernel.cell_results import not_judged
 from course_tools.classroom.grading.submissions import Submission
 
+UNMARKED = "counts only once the teacher has marked it."
+
 
 @dataclass
 class Marks:
@@ -41,10 +43,7 @@ class Marks:
         """All there is to say of the submission, less what a mark by hand has settled."""
         settled = {not_judged(f"cell {id}") for id in self.by_hand}
         faults = [note for note in submission.notes if note not in settled]
-        waiting = [
-            f"By hand: cell {id} counts only once the teacher has marked it."
-            for id in self.unmarked
-        ]
+        waiting = [f"By hand: cell {id} {UNMARKED}" for id in self.unmarked]
         return faults + self.lateness + waiting
 
 

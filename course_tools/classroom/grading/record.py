@@ -31,18 +31,18 @@ class GradingRecord:
         self.cache_keys: dict[str, str] = tables["seals"]
         self.cached_notes: dict[str, list[str]] = tables["notes"]
         self._made_from: dict[str, str] = tables["shows"]
-        self._page_hashes: dict[str, str] = tables["pages"]
+        self._file_hashes: dict[str, str] = tables["pages"]
         self._master_hashes: dict[Source, str] = {}
 
     def write(self, staged: Path) -> None:
-        for page in staged.glob("feedback/*/*/*.html"):
-            self._page_hashes[page.relative_to(staged).as_posix()] = sha256(page)
+        for path in [*staged.glob("feedback/*/*/*.html"), *staged.glob("autograded/*/*/*.ipynb")]:
+            self._file_hashes[path.relative_to(staged).as_posix()] = sha256(path)
         stored = {
             "format": _FORMAT,
             "seals": self.cache_keys,
             "notes": {name: notes for name, notes in self.cached_notes.items() if notes},
             "shows": self._made_from,
-            "pages": self._page_hashes,
+            "pages": self._file_hashes,
         }
         (staged / _FILE).write_text(json.dumps(stored, indent=1, sort_keys=True) + "\n", "utf-8")
 
@@ -52,6 +52,14 @@ class GradingRecord:
     def is_graded(self, submission: Submission) -> bool:
         """Whether its marks are for this work, this master and the files beside it."""
         return self._made_from.get(submission.executed_file) == self.work_hash(submission)
+
+    def has_result(self, submission: Submission) -> bool:
+        """Whether autograded/ has this work's result, just as a run that could finish left it."""
+        name = submission.executed_file
+        if not (self.is_graded(submission) and name in self.cache_keys):
+            return False
+        path = self.folder / name
+        return path.is_file() and self._file_hashes.get(name) == sha256(path)
 
     def note_page(self, submission: Submission, marks: Marks) -> None:
         self._made_from[submission.feedback_file] = self._marks_hash(submission, marks)
@@ -63,7 +71,7 @@ class GradingRecord:
         """Whether the feedback page is the full one, for this work and these marks."""
         page = submission.feedback_file
         found = sha256(self.folder / page)
-        if self._page_hashes.get(page, found) != found:  # as when a run was killed as it saved
+        if self._file_hashes.get(page, found) != found:  # as when a run was killed as it saved
             return False
         return self._made_from.get(page) == self._marks_hash(submission, marks)
 

@@ -9,9 +9,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.utils import is_solution
 
+from course_tools.classroom.folder.handed_out import bare_text
 from course_tools.classroom.folder.sources import Source, is_test, is_written_answer, marked_cells
 from course_tools.classroom.grading import lost_ids
-from course_tools.classroom.grading.lost_ids import bare_text
 from course_tools.classroom.grading.pasted_pictures import with_pictures
 
 _ASKS_FOR_HELP = re.compile(r"""((check|hint|solution|progress)\([\w"'-]*\))+""")
@@ -27,7 +27,7 @@ def claimed_id(cell: NotebookNode) -> str | None:
 
 def new_text(cells: list[NotebookNode], source: Source) -> list[NotebookNode]:
     """Those of a student's cells that hold something which was not handed out."""
-    handed_out = {bare_text(cell) for cell in source.released.cells} | {""}
+    handed_out = source.handed_out | {""}
     return [cell for cell in cells if bare_text(cell) not in handed_out]
 
 
@@ -100,7 +100,7 @@ def _with_the_originals(
         restored = _copy(originals[id])
         if is_solution(restored):
             restored.source = with_pictures(cell)
-        elif bare_text(cell) != bare_text(released[id]):
+        elif bare_text(cell) not in {bare_text(released[id]), *source.earlier}:
             notes.append(f"Edited: {_describe(id, restored)} was put back as it was.")
             if id in below_written:  # Some editors ignore the lock, so the answer may be in here.
                 cells += _added_text(cell, released[id])

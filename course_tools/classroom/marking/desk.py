@@ -1,6 +1,5 @@
 """What the marking screen shows of one assignment, read afresh when a file or a mark changes."""
 
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,7 +62,6 @@ class Desk:
     def __init__(self, folder: Path, assignment: str) -> None:
         self.folder = folder
         self.assignment = assignment
-        self.how_to_grade = shlex.join(["course", "grade", str(folder)])
         self._lock = Lock()
         self._kept: dict[object, tuple[object, Any]] = {}
 

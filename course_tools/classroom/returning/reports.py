@@ -8,7 +8,7 @@ from typing import Any
 
 from course_tools.classroom.folder.staging import require_writable
 from course_tools.classroom.grading.class_work import ClassWork
-from course_tools.classroom.grading.marks import ClassMarks
+from course_tools.classroom.grading.marks import UNMARKED, ClassMarks
 from course_tools.classroom.grading.submissions import Submission
 from course_tools.classroom.returning.exercise_results import ExerciseResult
 
@@ -68,6 +68,11 @@ def _not_a_formula(value: Any) -> Any:
     return f"'{value}" if is_risky else value
 
 
+def last_report(folder: Path) -> list[str]:
+    path = folder / "report.txt"
+    return path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
+
+
 def write_report(
     staged: Path, work: ClassWork, class_marks: ClassMarks, held: dict[str, str]
 ) -> list[str]:
@@ -75,8 +80,7 @@ def write_report(
 
     Work that this run did not grade keeps the lines that it has in the last report.
     """
-    path = work.folder / "report.txt"
-    old = path.read_text("utf-8-sig", "replace").splitlines() if path.exists() else []
+    old = last_report(work.folder)
     chosen = set(work.chosen)
     lines: list[str] = []
     kept: set[str] = set()
@@ -100,6 +104,14 @@ def write_report(
     (staged / "report.txt").write_text(text, "utf-8", "backslashreplace")
     new_lines = [line for line in lines if line not in kept]
     return new_lines or [_NOTHING]
+
+
+def for_the_terminal(report: list[str]) -> list[str]:
+    """With a count in place of a line for each unmarked answer, which would bury the faults."""
+    lines = [line for line in report if not line.endswith(UNMARKED)]
+    if waiting := len(report) - len(lines):
+        lines.append(f"Answers that wait for `course mark`: {waiting}. report.txt lists them.")
+    return lines
 
 
 def _notes(submission: Submission, class_marks: ClassMarks) -> list[str]:

@@ -7,9 +7,9 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution, is_task
 
 from course_tools.classroom.folder.files import hash_values
+from course_tools.classroom.folder.handed_out import bare_text
 from course_tools.classroom.folder.sources import Source
 from course_tools.classroom.grading.by_hand.schemes import earns_points, schemes_of
-from course_tools.classroom.grading.lost_ids import bare_text
 from course_tools.classroom.grading.restored_tests import claimed_id, new_text, own_work
 
 _RUN = 4  # words in a row, by which one text is found in another
@@ -28,7 +28,7 @@ class Answer:
         """Whether the student has changed it since it had that version.
 
         A version is a hash of the answer and one of all the student's text. The first alone would
-        also differ when the teacher rewords a cell, as the old words then pass for the student's.
+        also differ when the teacher drops a question, whose answer is then a cell of their own.
         """
         return all(now != then for now, then in zip(self.version.split(), version.split()))
 
@@ -59,10 +59,10 @@ def answers_in(notebook: NotebookNode, source: Source) -> dict[str, Answer]:
 
 def _around(cells: list[NotebookNode], places: list[int], source: Source) -> range:
     """From the question's words to those of the next question."""
-    handed_out = {bare_text(cell) for cell in source.released.cells if cell.cell_type == "markdown"}
 
     def is_a_border(cell: NotebookNode) -> bool:
-        return earns_points(cell) or is_solution(cell) or bare_text(cell) in handed_out
+        is_question = cell.cell_type == "markdown" and bare_text(cell) in source.handed_out
+        return earns_points(cell) or is_solution(cell) or is_question
 
     first, last = places[0], places[-1]
     while first > 0 and not is_task(cells[first]) and not is_a_border(cells[first - 1]):

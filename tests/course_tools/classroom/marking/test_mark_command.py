@@ -138,7 +138,6 @@ def test_a_class_is_marked_by_keyboard_alone(graded, browser):
         expect(page.locator("#points")).to_have_value("3")
         saved(page)
         assert not (trouble.outside or trouble.failed or trouble.scripts)
-    grade(graded)
     assert sorted(row["score"] for row in rows(graded).values()) == ["5.0"] * 79 + ["6.0"]
     assert {mark["comment"] for mark in Marker(graded).marks.values()} == {"Say <b>why</b>."}
 

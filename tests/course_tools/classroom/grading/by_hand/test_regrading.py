@@ -7,11 +7,15 @@ import nbformat
 import pytest
 
 from course_tools.classroom.grade_command import grade
+from course_tools.classroom.marking.mark_command import finish
 from course_tools.classroom.returning.export import export
 from tests.course_tools.classroom.classes import (
     answer_quiz,
+    contents,
     fake_kernel,
     feedback,
+    hand_in,
+    quiz_with,
     release,
     report,
     rows,
@@ -22,6 +26,13 @@ from tests.course_tools.classroom.downloads import CANVAS
 from tests.course_tools.classroom.markers import CAUSE, RESULT, TEST, Marker, set_rubric
 
 ANN, BEN = CANVAS.ids[:2]
+DEADLINES = """\
+[quiz]
+time zone = UTC
+due = 2020-01-01 17:00
+late = 2 points
+extension Extended = 2999-01-01 17:00
+"""
 
 
 @pytest.fixture(scope="module")
@@ -51,10 +62,12 @@ def exported(folder):
     return CANVAS.marks(out)[:2]
 
 
-def test_ticks_reach_the_export_at_once_and_the_feedback_after_a_run(folder, capsys):
+def test_ticks_reach_the_export_at_once_and_the_feedback_when_marking_ends(folder, capsys):
     assert exported(folder) == ["15.00", "12.50"]
     assert "page is not up to date (run course grade)" in capsys.readouterr().out
-    assert regraded(folder) == [3, 2]
+    with fake_kernel(pytest.fail):
+        finish(folder, "quiz")
+    assert [row["score"] for row in rows(folder).values()] == ["6.0", "5.0"]
     page = re.sub("<[^>]*>", "", feedback(folder, ANN, "quiz"))
     assert "✓Names the cause" in page and "✓Proposes a fair test" in page and "Go on." in page
     assert "refute" not in page  # The teacher's own rubric is not published.
@@ -66,6 +79,34 @@ def test_ticks_reach_the_export_at_once_and_the_feedback_after_a_run(folder, cap
     marker.tick(BEN, 1)
     exported(folder)
     assert f"not up to date (run course grade): {BEN}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("changed", ["source", f"submitted/{ANN}", f"autograded/{ANN}/quiz"])
+def test_the_end_of_marking_leaves_changed_work_to_a_run(folder, capsys, changed):
+    (path,) = (folder / changed).rglob("quiz.ipynb")
+    path.write_text(path.read_text().replace("double(x)", "double(y)"))
+    before = contents(folder)
+    finish(folder, "quiz")
+    assert "will have the marks after `course grade" in capsys.readouterr().out
+    assert contents(folder) == before
+
+
+def test_the_end_of_marking_writes_what_a_run_would(folder, capsys):
+    (folder / "deadlines.ini").write_text(DEADLINES)
+    (folder / "submitted" / ANN / "quiz").mkdir()
+    (folder / "submitted" / ANN / "quiz/timestamp.txt").write_text("2020-01-02 09:00")
+    for student in ("Absent", "Extended"):
+        (folder / "submitted" / student).mkdir()
+    hand_in(folder, "Cy", quiz_with(folder, why="So.", **{"double-test": "pass"}), "quiz.ipynb")
+    grade(folder)
+    assert "Answers that wait for `course mark`: 1." in capsys.readouterr().out
+    Marker(folder).tick(ANN, 2)
+    twin = shutil.copytree(folder, folder.with_name("twin"))
+    finish(folder, "quiz")
+    grade(twin)
+    assert rows(folder)[ANN]["score"] == "6.0" and "Edited" in report(folder)
+    for path in [*twin.glob("*.csv"), twin / "report.txt", *twin.rglob("*.html")]:
+        assert (folder / path.relative_to(twin)).read_bytes() == path.read_bytes()
 
 
 def test_ticks_follow_their_lines_and_come_back_with_them(folder):
@@ -97,12 +138,21 @@ def test_a_changed_answer_keeps_its_mark_and_is_offered_again(folder):
     assert exported(folder) == ["15.00", "12.50"]
 
 
-def test_a_reworded_question_puts_no_mark_in_doubt(folder):
-    master = nbformat.read(source_path(folder, "quiz"), 4)
-    master.cells[2].source = "And why is that?"
-    nbformat.write(master, source_path(folder, "quiz"))
+def test_a_question_that_is_reworded_twice_is_nobodys_own_work(folder):
+    def reword(words):
+        master = nbformat.read(source_path(folder, "quiz"), 4)
+        master.cells[2].source = words
+        master.cells[1].source += "\nassert double(0) == 0"
+        nbformat.write(master, source_path(folder, "quiz"))
+
+    answer_quiz(folder, "Blank", "x + x")
+    reword("And why is that?")
     release(folder)
-    assert regraded(folder) == [3, 2]
+    answer_quiz(folder, "Cy", "x + x")
+    reword("Why?")  # and not released
+    assert regraded(folder) == [3, 2, 0, 0]
+    assert report(folder) == "Nothing to report.\n"
+    assert "own" not in Marker(folder).reads(ANN)
     assert exported(folder) == ["15.00", "12.50"]
 
 
