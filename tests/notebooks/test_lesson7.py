@@ -63,7 +63,7 @@ def leak_with(old, new):
     variables = {}
     assert old in cell("visits").source
     edited = cell("visits").source.replace(old, new)
-    for id in ("imports", "prepare", "score", "three-scores"):
+    for id in ("imports", "draw-raw-file", "prepare", "score", "three-scores"):
         exec(cell(id).source, variables)
     exec("\n".join([edited, cell("draw-leak").source, cell("check-leak").source]), variables)
     return variables["leak"][1]
