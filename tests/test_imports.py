@@ -123,6 +123,7 @@ def test_the_core_loads_numpy_alone():
     code = f"import sys; old = set(sys.modules); import {core}; print(*set(sys.modules) - old)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     packages = {name.split(".")[0] for name in loaded if not name.startswith("_")}
+    packages.discard("cython_runtime")  # NumPy's, on Windows
     assert packages - sys.stdlib_module_names == {"helpers", "numpy"}
 
 

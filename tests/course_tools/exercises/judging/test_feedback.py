@@ -46,7 +46,8 @@ def test_the_public_names():
 def test_checks_load_nothing_that_a_browser_kernel_lacks():
     code = f"from course_tools.exercises import *; import sys; [*map(progress, {LESSONS})]"
     code += "; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    command = [sys.executable, "-X", "utf8", "-c", code]  # No Windows code page has the marks.
+    loaded = subprocess.check_output(command, encoding="utf-8").split()
     assert not {"nbgrader", "nbformat", "matplotlib", "pandas", "scipy"} & set(loaded)
 
 
