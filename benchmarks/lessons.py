@@ -18,6 +18,26 @@ STOPWATCH = """img => { window.waited = new Promise((done, fail) => {
         () => requestAnimationFrame(() => done(performance.now() - key.timeStamp)),
         {once: true}), {once: true, capture: true}) }) }"""
 
+# A key is held for a second, at 30 repeats a second. It turns round at each end of the slider.
+HELD_KEY = """async (panel) => {
+    const handle = panel.querySelector('.noUi-handle');
+    const nth = [...panel.children].findIndex(control => control.contains(handle));
+    const drawn = () => panel.querySelector('[data-positions]').dataset.positions.split(',')[nth];
+    const pause = ms => new Promise(done => setTimeout(done, ms));
+    let key = 'ArrowRight';
+    for (let repeat = 0; repeat < 30; repeat++) {
+        await pause(33);
+        if (+handle.ariaValueNow == +handle.ariaValueMax) key = 'ArrowLeft';
+        if (+handle.ariaValueNow == +handle.ariaValueMin) key = 'ArrowRight';
+        handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+    }
+    const released = performance.now();
+    let last = released;
+    panel.querySelector('img.widget-image').onload = () => last = performance.now();
+    await pause(1000);
+    if (+drawn() != +handle.ariaValueNow) throw new Error('The picture is a second behind.');
+    return last - released }"""
+
 
 def run(path):
     notebook = nbformat.read(path, 4)
@@ -39,17 +59,24 @@ def median_wait(page, panel):
     return np.median(waits)
 
 
+def wait_after_held_key(panel):
+    panel.scroll_into_view_if_needed()
+    return panel.evaluate(HELD_KEY)
+
+
 def main():
     runs = {path: run(path) for path in lessons()}
-    header("Notebook", "Run All", "Peak memory", "Key press to picture, each panel")
+    header("Notebook", "Run All", "Peak memory", "Key press to picture, each panel", "Held key")
     with browser.jupyter_lab(NOTEBOOKS, settings={}) as address, browser.chromium() as chromium:
         for path, (seconds, megabytes) in runs.items():
             with chromium.new_page(viewport={"width": 1300, "height": 1000}) as page:
                 browser.open_notebook(page, address(path.name))
                 browser.run_all(page)
-                waits = ", ".join(f"{median_wait(page, p):.0f}" for p in browser.panels(page))
+                panels = browser.panels(page)
+                waits = ", ".join(f"{median_wait(page, panel):.0f}" for panel in panels)
+                held = max(wait_after_held_key(panel) for panel in panels)
                 page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-            row(path.stem, f"{seconds:.0f} s", f"{megabytes:.0f} MB", f"{waits} ms")
+            row(path.stem, f"{seconds:.0f} s", f"{megabytes:.0f} MB", f"{waits} ms", f"{held:.0f} ms")
 
 
 if __name__ == "__main__":
