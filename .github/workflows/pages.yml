@@ -20,6 +20,8 @@ jobs:
       contents: write # for the copies that Colab opens
     steps:
       - uses: actions/checkout@v7
+        with:
+          persist-credentials: false # Only the step that pushes gets the right to.
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
@@ -27,12 +29,15 @@ jobs:
       - run: course site site
       - name: Push the notebooks for Colab, if they have changed
         if: hashFiles('colab/**') != ''
+        env:
+          GH_TOKEN: ${{ github.token }}
         run: |
           git add colab
           git diff --cached --quiet && exit
           git config user.name "github-actions[bot]"
           git config user.email "github-actions[bot]@users.noreply.github.com"
           git commit -m "Update the notebooks for Colab"
+          gh auth setup-git
           git push
       - uses: actions/upload-pages-artifact@v5
         with:
