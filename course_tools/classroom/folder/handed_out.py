@@ -13,6 +13,7 @@ from course_tools.classroom.folder.files import read_notebook, write_json
 from course_tools.errors import CourseError
 
 _RECORD = "submitted/.earlier_wordings.json"
+_BLANK = "YOUR ANSWER HERE"  # what nbgrader leaves in place of a written solution
 
 
 def bare_text(cell: NotebookNode) -> str:
@@ -27,7 +28,9 @@ def earlier_wordings(folder: Path, name: str, released: NotebookNode) -> frozens
         cells = read_notebook(folder / "release" / name).cells
     except ValueError:  # not released yet, or withdrawn
         cells = []
-    texts.update(bare_text(cell) for cell in cells if not is_solution(cell))
+    # A teacher who tries the release out leaves answers in it, which were never handed out.
+    given = [cell for cell in cells if not is_solution(cell) or _BLANK in cell.source]
+    texts.update(map(bare_text, given))
     return frozenset(texts - set(map(bare_text, released.cells)))
 
 

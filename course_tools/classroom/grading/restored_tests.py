@@ -98,9 +98,10 @@ def _with_the_originals(
             cells.append(new_cell(with_pictures(cell)))
             continue
         restored = _copy(originals[id])
-        if is_solution(restored):
+        is_untouched = bare_text(cell) in source.earlier  # The teacher has reworded it since.
+        if is_solution(restored) and not is_untouched:
             restored.source = with_pictures(cell)
-        elif bare_text(cell) not in {bare_text(released[id]), *source.earlier}:
+        elif not is_untouched and bare_text(cell) != bare_text(released[id]):
             notes.append(f"Edited: {_describe(id, restored)} was put back as it was.")
             if id in below_written:  # Some editors ignore the lock, so the answer may be in here.
                 cells += _added_text(cell, released[id])

@@ -139,9 +139,12 @@ def test_a_changed_answer_keeps_its_mark_and_is_offered_again(folder):
 
 
 def test_a_question_that_is_reworded_twice_is_nobodys_own_work(folder):
+    scheme = "\n".join([CAUSE, TEST, RESULT])
+
     def reword(words):
         master = nbformat.read(source_path(folder, "quiz"), 4)
         master.cells[2].source = words
+        master.cells[3].source = f"{words}\n### BEGIN SOLUTION\n{scheme}\n### END SOLUTION"
         master.cells[1].source += "\nassert double(0) == 0"
         nbformat.write(master, source_path(folder, "quiz"))
 
