@@ -83,7 +83,7 @@ class Panel:
     def _backdrop(self) -> tuple[FigureCanvasAgg, Any]:
         figure = Figure(self.size, dpi=DPI, layout="constrained")
         canvas = FigureCanvasAgg(figure)
-        sizes = {"font.size": self.font_size, "axes.titlesize": self.font_size}
+        sizes: Any = {"font.size": self.font_size, "axes.titlesize": self.font_size}
         with rc_context(sizes if self.font_size else {}):
             self.setup(figure)
             canvas.draw()
