@@ -6,7 +6,7 @@ from math import fsum
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader.api import SubmittedAssignment, SubmittedNotebook
+from nbgrader.api import SubmittedAssignment
 from nbgrader.utils import is_solution
 from sqlalchemy.orm import Session
 
@@ -71,10 +71,9 @@ def penalised(before: Snapshot, old: float, new: float) -> list[str]:
 
 
 def resubmitted(
-    sheet: SubmittedNotebook, notebook: NotebookNode, source: Source, last_run: Path
+    student: str, marked: list[str], notebook: NotebookNode, source: Source, last_run: Path
 ) -> list[str]:
-    """A mark that was given by hand stands, though it was given to other work."""
-    marked = sorted(grade.name for grade in sheet.grades if grade.manual_score is not None)
+    """The marks by hand on the `marked` cells stand, though they were given to other work."""
     if not marked:
         return []
     try:
@@ -92,7 +91,7 @@ def resubmitted(
     if _lacks_any(earlier, own_now) or _lacks_any(notebook, own_before):
         answers.append("a cell of the student's own")
     line = f"the answer differs in {', '.join(answers)}. Check your mark on {', '.join(marked)}."
-    return [f"{sheet.student.id}, {sheet.name}: Resubmitted: {line}"] if answers else []
+    return [f"{student}, {source.name}: Resubmitted: {line}"] if answers else []
 
 
 def _lacks_any(notebook: NotebookNode, cells: list[NotebookNode]) -> bool:

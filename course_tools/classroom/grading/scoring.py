@@ -10,7 +10,7 @@ from course_tools.classroom.folder.sources import Source, is_test, marked_cells
 from course_tools.classroom.grading import gradebook_rows, late_penalties, mark_changes
 from course_tools.classroom.grading.automatic_entries import AutomaticEntries
 from course_tools.classroom.grading.by_hand.regrading import update_marks
-from course_tools.classroom.grading.by_hand.ticks import read_ticks
+from course_tools.classroom.grading.by_hand.ticks import Ticks, read_ticks
 from course_tools.classroom.grading.class_work import ClassWork
 from course_tools.classroom.grading.kernel.cell_results import passed
 from course_tools.classroom.grading.marks import ClassMarks, marks_on, sheet_of, totals_of
@@ -57,9 +57,10 @@ class _AssignmentScorer:
 
         sources = list(dict.fromkeys(submission.source for submission in executed))
         self._register(sources, list(by_student))
+        stored = read_ticks(self.db)
         for submission, notebook in executed.items():
             if submission.student in by_student:
-                self._score(submission, notebook)
+                self._score(submission, notebook, stored)
         for student in sorted(before):  # Before marks follow their rubric, which removes nothing.
             after = mark_changes.snapshot(self.entries[student])
             self.result.removed += mark_changes.removed(before[student], after)
@@ -122,12 +123,18 @@ class _AssignmentScorer:
         gradebook_rows.register(self.db, sources, students)
         self.entries = gradebook_rows.entries(self.db, self.name)
 
-    def _score(self, submission: Submission, notebook: NotebookNode) -> None:
+    def _score(
+        self, submission: Submission, notebook: NotebookNode, stored: dict[str, Ticks]
+    ) -> None:
         sheet = sheet_of(self.entries[submission.student], submission)
         _score_cells(sheet, marked_cells(notebook))
+        marks = marks_on(sheet, stored)
+        # A mark from the marking screen knows its own answer, and `update_marks` reports on it.
+        typed = [id for id in marks.by_hand if id not in marks.ticks]
         last_run = self.folder / submission.executed_file
-        source = submission.source
-        self.result.changed += mark_changes.resubmitted(sheet, notebook, source, last_run)
+        self.result.changed += mark_changes.resubmitted(
+            submission.student, typed, notebook, submission.source, last_run
+        )
 
     def _penalise(
         self, student: str, parts: list[Submission], before: mark_changes.Snapshot | None

@@ -56,12 +56,11 @@ def mark(
 
 
 def finish(folder: Path, assignment: str) -> None:
-    print("\nThe marks are saved. Putting them in grades.csv and the feedback.", flush=True)
+    print("\nThe marks are saved in the gradebook.", flush=True)
     try:
         news = _write_results(folder, assignment)
     except CourseError as error:
-        print(error)
-        print(f"grades.csv and the feedback will have the marks after {_grade(folder)}.")
+        print(f"{error}\nTo put the marks in grades.csv and the feedback, run {_grade(folder)}.")
         return
     print(*news, f"The tables, class.html and feedback/ in {folder} are up to date.", sep="\n")
 
@@ -73,7 +72,9 @@ def _write_results(folder: Path, assignment: str) -> list[str]:
         record = GradingRecord(folder)
         executed = stored_results(work, record)
         if executed is None:
-            raise CourseError("A notebook must be run again, as when it or its master has changed.")
+            raise CourseError(
+                "Some work has changed since it was graded, or its master has, or its run failed."
+            )
         known = reports.last_report(folder)
         report = reports.for_the_terminal(save_results(work, executed, record, staged))
     return [line for line in report if line not in known]

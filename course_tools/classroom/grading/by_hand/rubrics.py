@@ -9,11 +9,12 @@ from typing import NamedTuple
 from course_tools.markers import MARK_SCHEME, REGIONS
 
 _POINTS = r"(?P<points>\d+(?:\.\d+)?) *(?:points?|marks?|pts?)\b"
+_TITLE = r"^[#* ]*(?:Rubric|Mark(?:ing)? scheme)\b"
 _START = re.compile(
-    rf"^.*BEGIN {MARK_SCHEME}|^[#* ]*(?:Rubric|Mark(?:ing)? scheme)\b|^- \*\*{_POINTS}\.\*\*",
+    rf"^.*BEGIN {MARK_SCHEME}|{_TITLE}|^- \*\*{_POINTS}\.\*\*",
     re.MULTILINE | re.IGNORECASE,
 )
-_HEADING = re.compile(r"^[#* ]*Rubric(, out of [\d.]+)?[*:. ]*$", re.MULTILINE | re.IGNORECASE)
+_HEADING = re.compile(rf"{_TITLE}(, out of [\d.]+)?[*:. ]*$", re.MULTILINE | re.IGNORECASE)
 _MARKER = re.compile(rf"^.*(BEGIN|END) ({'|'.join(REGIONS)}).*\n?", re.MULTILINE)
 # A list item, which may be in a comment, with any indented lines that continue it.
 _ITEM = re.compile(r"^(?:# *)?(?:[-*+]|\d+[.)]) +(.+(?:\n +\S.*)*)", re.MULTILINE)

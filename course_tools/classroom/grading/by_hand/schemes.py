@@ -76,7 +76,11 @@ def _scheme(cell: NotebookNode, answers: list[NotebookNode], prompt: str) -> Sch
 
 
 def _model_answer(cell: NotebookNode) -> str:
-    model, _, _ = rubrics.split(with_pictures(cell))
+    text = with_pictures(cell)
+    if cell.cell_type == "code":
+        # Above a solution that is not indented stands the blank, or the bug, which it replaces.
+        text = text.split("\n### BEGIN SOLUTION", 1)[-1]
+    model, _, _ = rubrics.split(text)
     return _as_markdown(model.removeprefix("**A model answer**"), cell)
 
 

@@ -7,7 +7,9 @@ import shutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from course_tools.classroom.folder.sources import read_sources
 from course_tools.classroom.grade_command import grade
+from course_tools.classroom.grading.by_hand.schemes import schemes_of
 from course_tools.classroom.marking import pages
 from course_tools.classroom.marking.desk import Desk
 from course_tools.exercises.judging.exercise import find
@@ -15,6 +17,7 @@ from course_tools.locations import ROOT
 from tests.course_tools.classroom.classes import (
     add_to_quiz,
     answer_quiz,
+    autograded,
     hand_in,
     marked,
     quiz_with,
@@ -70,6 +73,18 @@ def test_the_published_model_answer_is_pointed_out(folder):
     marker = Marker(folder, f"quiz/{task.id}")
     found = [student for student in answers if "published model answer" in marker.reads(student)]
     assert found == ["pasted", "from the page"]
+
+
+def test_the_model_answer_and_the_advice_have_nothing_but_their_own_words(folder):
+    blank = "n = ...\n### BEGIN SOLUTION\nn = 1\n### END SOLUTION"
+    own = written("own")
+    own.source = "So.\n\nMark scheme:\n\n1. Says so (5 marks)\n\nBe kind."
+    answer = marked(new_code_cell, blank, "n", solution=True)
+    add_to_quiz(folder, answer, autograded("assert n", "n-test"), own)
+    schemes = schemes_of(*read_sources(folder))
+    assert schemes["n-test"].model == "````\nn = 1\n````"
+    assert "def double(x):\n    return 2 * x" in schemes["double-test"].model
+    assert (schemes["own"].model, schemes["own"].advice) == ("So.", "Be kind.")
 
 
 def test_an_output_that_cannot_be_drawn_leaves_the_answers_text(folder):

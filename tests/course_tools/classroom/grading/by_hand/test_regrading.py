@@ -87,7 +87,7 @@ def test_the_end_of_marking_leaves_changed_work_to_a_run(folder, capsys, changed
     path.write_text(path.read_text().replace("double(x)", "double(y)"))
     before = contents(folder)
     finish(folder, "quiz")
-    assert "will have the marks after `course grade" in capsys.readouterr().out
+    assert "and the feedback, run `course grade" in capsys.readouterr().out
     assert contents(folder) == before
 
 
@@ -131,6 +131,8 @@ def test_a_changed_answer_keeps_its_mark_and_is_offered_again(folder):
     answer_quiz(folder, ANN, "x + x", why="Because of this.")
     answer_quiz(folder, BEN, "2 * x", why="Hence.")
     assert regraded(folder) == [3, 2]
+    (line,) = report(folder).splitlines()
+    assert f"since you marked why for {ANN}, the student has changed the answer" in line
     assert exported(folder) == ["", "12.50"]
     marker = Marker(folder)
     assert marker.marks[ANN]["doubt"] == "the student has changed the answer"
