@@ -92,16 +92,21 @@ def draw_confusion(shares: Array, order: Array) -> None:
     for (row, column), share in np.ndenumerate(by_rank):
         if share >= 0.1 or row == column:
             ink = "white" if share >= 0.1 else plots.INK
-            ax.text(column, row, f"{100 * share:.0f}", ha="center", va="center", c=ink, size=8)
+            ax.text(column, row, f"{100 * share:.0f}", ha="center", va="center", c=ink, size=9.5)
     for edge in [8.5, 19.5]:
         ax.axhline(edge, color=plots.INK, lw=0.6)
         ax.axvline(edge, color=plots.INK, lw=0.6)
-    ax.set_xticks(range(26), _names(order))
-    ax.set_yticks(range(26), _names(order))
-    ax.set(xlabel="read as (commonest first)", ylabel="true letter (commonest first)")
+    # The letters fill their rows, so that they can be read on a slide.
+    ax.set_xticks(range(26), _names(order), size=15)
+    ax.set_yticks(range(26), _names(order), size=15, ha="center")
+    ax.tick_params(axis="x", length=0)
+    ax.tick_params(axis="y", length=0, pad=11)
+    ax.set_xlabel("read as (commonest first)", size=16)
+    ax.set_ylabel("true letter (commonest first)", size=16)
     ax.spines[:].set_visible(True)
-    key = ax.figure.colorbar(image, shrink=0.6, label="% of the true letter's images")
-    key.set_ticks([0, 1, 3, 10, 30, 100], labels=[0, 1, 3, 10, 30, 100])
+    key = ax.figure.colorbar(image, shrink=0.7)
+    key.set_label("% of the true letter's images", size=16)
+    key.set_ticks([0, 1, 3, 10, 30, 100], labels=[0, 1, 3, 10, 30, 100], size=15)
     plots.show(
         "A 26 by 26 grid. Its diagonal fades towards the rare letters. Their rows have dark cells "
         "in the columns of common letters, and their own columns are almost empty.",
