@@ -150,8 +150,22 @@ def test_each_lesson_has_a_deck_that_fills_a_class(shipped):
 
 def test_each_deck_finds_its_cells_and_shows_a_panel(shipped):
     found, lesson = shipped
-    shown = [embeds.find(lesson, img["src"]) for slide in found for img in slide.body.select("img")]
+    addresses = [img["src"] for slide in found for img in slide.body.select("img")]
+    shown = [embeds.find(lesson, name) for name in addresses if name.startswith(embeds.KINDS)]
     assert any(out.metadata.get("course_panel") for out in shown if not isinstance(out, str))
+
+
+def test_most_slides_have_a_picture_a_panel_or_a_formula_in_steps(shipped):
+    found, _ = shipped
+    shown = 'img:not([src^="printed:"], [src^="code:"]), .math.steps'
+    assert sum(bool(slide.body.select(shown)) for slide in found) / len(found) >= 0.6
+
+
+def test_each_diagram_exists_and_has_an_alt_text(shipped):
+    for slide in shipped[0]:
+        for image in slide.body.select("img"):
+            if not image["src"].startswith(embeds.KINDS):
+                assert own_files.path(f"slides/{image['src']}").is_file() and image["alt"]
 
 
 def test_each_vote_shows_its_options_and_holds_back_its_answer(shipped):

@@ -63,7 +63,7 @@ That one. <!-- .element: class="fragment answer" -->
 
 Too long, $\nonsense$,"""
     + " and longer" * 300
-    + "\n\n![](cell:gone)"
+    + "\n\n![](cell:gone)\n\nNote: The end."
 )
 
 
@@ -185,12 +185,15 @@ def test_the_speaker_view_follows_from_disk(small, page):
     expect(upcoming.locator("section.present")).to_contain_text("Steps")
 
 
-@pytest.mark.parametrize(("options", "answers"), [("", 0), ("&answers", 1)])
-def test_it_prints_a_page_for_each_slide_and_answers_on_request(small, page, options, answers):
+@pytest.mark.parametrize(
+    ("options", "answers", "notes"),
+    [("", 0, 0), ("&answers", 1, 0), ("&showNotes=separate-page", 1, TEXT.count("Note:"))],
+)
+def test_it_prints_a_page_for_each_slide_and_more_on_request(small, page, options, answers, notes):
     open_deck(page, f"{(small / DECK).as_uri()}?print-pdf{options}")
     page.locator(".pdf-page").first.wait_for()
     pdf = page.pdf(prefer_css_page_size=True)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 1 + TEXT.count("---")
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 1 + TEXT.count("---") + notes
     assert page.get_by_text("That one.").count() == answers
 
 
