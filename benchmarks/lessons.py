@@ -76,7 +76,13 @@ def main():
                 waits = ", ".join(f"{median_wait(page, panel):.0f}" for panel in panels)
                 held = max(wait_after_held_key(panel) for panel in panels)
                 page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-            row(path.stem, f"{seconds:.0f} s", f"{megabytes:.0f} MB", f"{waits} ms", f"{held:.0f} ms")
+            row(
+                path.stem,
+                f"{seconds:.0f} s",
+                f"{megabytes:.0f} MB",
+                f"{waits} ms",
+                f"{held:.0f} ms",
+            )
 
 
 if __name__ == "__main__":
