@@ -1,12 +1,13 @@
-"""JupyterLite in Chromium: what a first visit downloads, and the kernel's time for each sitting.
+"""JupyterLite in Chromium: the wait for a first slider, each sitting's time, and the downloads.
 
-It needs wheels for the browser, as the tests do: see docs/code.md. Numbers after the command
-choose the lessons.
+It needs wheels for the browser, as the tests do: see docs/code.md.
 """
 
-import sys
 import time
+from argparse import ArgumentParser
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from zlib import compress
 
@@ -16,7 +17,7 @@ from course_tools.authoring.sittings import sittings
 from course_tools.site import contents
 from course_tools.site.live import links, pyodide
 from harness import browser, lite, local_pyodide
-from harness.serving import fenced_page, served
+from harness.serving import DESKTOP, fenced_page, served
 
 # Python's own clock, so that the page's time to draw the outputs is left out.
 STOPWATCH = """
@@ -36,6 +37,8 @@ get_ipython().events.register("pre_run_cell", _start)
 get_ipython().events.register("post_run_cell", _stop)
 """
 READING = "print(_seconds); _seconds = 0"
+START_HERE = "notebooks/00_start_here.ipynb"
+LATER_VISITS = 5
 
 
 def start(page, address, name):
@@ -44,6 +47,58 @@ def start(page, address, name):
     page.goto(lite.address(address, name))
     browser.wait_for_kernel(page)
     return time.perf_counter() - began
+
+
+def first_slider(page, address):
+    """Seconds from the link until Start here shows, its kernel is ready, and its slider works.
+
+    The cells down to the first panel run as soon as the kernel is ready. The slider works once an
+    arrow key has changed the picture.
+    """
+    began = time.perf_counter()
+    page.goto(lite.address(address, START_HERE), wait_until="commit")
+    lite.wait_for_notebook(page, START_HERE)
+    shown = time.perf_counter() - began
+    browser.wait_for_kernel(page)
+    ready = time.perf_counter() - began
+    position = lite.position(page, "YourLine()")
+    lite.run_cells(page, 0, position)
+    panel = lite.reveal(page, position).locator(browser.PANEL)
+    handle = panel.get_by_role("slider").first
+    key, _ = browser.keys_there_and_back(handle)
+    browser.changes_picture(page, panel, lambda: handle.press(key))
+    return shown, ready, time.perf_counter() - began
+
+
+@contextmanager
+def reopened(chromium, profile):
+    """A page in a browser with a profile on disk. A private window would cache less."""
+    with chromium.browser_type.launch_persistent_context(
+        profile,
+        executable_path=browser.CHROMIUM,
+        viewport=DESKTOP,
+        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    ) as context:
+        context.set_default_timeout(browser.PATIENCE)
+        yield context.pages[0]
+
+
+def print_first_slider(chromium, sites, later_visits=LATER_VISITS):
+    """The sites take turns, and the browser is closed after each visit."""
+    visits = {site: [] for site in sites}
+    with ExitStack() as stack:
+        addresses = [stack.enter_context(served(site)) for site in sites]
+        profiles = [stack.enter_context(TemporaryDirectory()) for _ in sites]
+        for _ in range(1 + later_visits):
+            for site, address, profile in zip(sites, addresses, profiles):
+                with reopened(chromium, profile) as page:
+                    visits[site].append(first_slider(page, address))
+                    lite.wait_until_saved(page)
+    header("Site", "Visit", "The notebook shows", "The kernel is ready", "The slider works")
+    for site, (first, *later) in visits.items():
+        row(str(site), "first", *(f"{seconds:.1f} s" for seconds in first))
+        medians = (f"{median(seconds):.1f} s" for seconds in zip(*later))
+        row(str(site), f"later, median of {len(later)}", *medians)
 
 
 def kernel_seconds(page, name, setup=""):
@@ -81,6 +136,7 @@ def main(numbers):
         names = [name for name in names if int(Path(name).name[:2]) in numbers]
     with TemporaryDirectory() as scratch, browser.chromium() as chromium:
         site = lite.build(Path(scratch, "site"), local_pyodide.assemble(Path(scratch, "pyodide")))
+        print_first_slider(chromium, [site])
         visits = []
         header("Notebook", "Start, with an empty cache", "The kernel's time, each sitting")
         with served(site, lambda request: visits[-1].append(request.path)) as address:
@@ -94,4 +150,21 @@ def main(numbers):
 
 
 if __name__ == "__main__":
-    main({*map(int, sys.argv[1:])})
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", type=int, help="their numbers; all if left out")
+    parser.add_argument(
+        "--slider",
+        nargs="+",
+        type=Path,
+        metavar="SITE",
+        help="measure only the wait for a first slider, on sites built with --pyodide",
+    )
+    parser.add_argument(
+        "--visits", type=int, default=LATER_VISITS, help="how many, after the first"
+    )
+    options = parser.parse_args()
+    if options.slider:
+        with browser.chromium() as chromium:
+            print_first_slider(chromium, options.slider, options.visits)
+    else:
+        main(options.lessons)

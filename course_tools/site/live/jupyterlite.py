@@ -14,13 +14,14 @@ from nbformat import NotebookNode
 from course_tools import own_files
 from course_tools.errors import CourseError
 from course_tools.site import contents
-from course_tools.site.live import links, pyodide, wheels
+from course_tools.site.live import bytecode, links, pyodide, wheels
 from course_tools.site.programs import run
 from helpers.playground.work import KEY as POINTS
 
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSION = Path(__file__).with_name("course-lite")
 _INSTALLED_EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget"]
+_KERNELS_OWN = ["piplite", "ipykernel", "pyodide_kernel"]
 _KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # Pyodide reads a relative address from the kernel's worker, in extensions/<KERNEL>/static/.
 _WORKER_TO_TOP = "../../../../"
@@ -50,6 +51,7 @@ def build(scratch: Path, site: Path, carried: Path | None = None) -> None:
                 "course": {
                     "notebooks": own_files.notebooks(),
                     "download": links.python_download(carried),
+                    "kernelWorker": _kernel_file("comlink.worker.*.js"),
                 },
             },
         },
@@ -82,6 +84,9 @@ def _kernel_settings(own_wheels: list[str], carried: Path | None) -> dict[str, A
     index = f"../{pyodide.FOLDER}/" if carried else f"{PYODIDE_CDN_URL}/"
     packages = pyodide.FOR_KERNEL + pyodide.FOR_COURSE
     packages += [f"{_WORKER_TO_TOP}pypi/{wheel}" for wheel in own_wheels]
+    packages += ["./" + _kernel_file(f"pypi/{name}-*.whl") for name in _KERNELS_OWN]
+    # Unless it finds these names here, the kernel installs each in turn with micropip.
+    packages += ["piplite", "ipykernel", "comm"]
     return {
         "pyodideUrl": f"./extensions/{EXTENSION.name}/pyodide-loader.js",
         "disablePyPIFallback": bool(carried),
@@ -91,6 +96,13 @@ def _kernel_settings(own_wheels: list[str], carried: Path | None) -> dict[str, A
             "packages": packages,
         },
     }
+
+
+def _kernel_file(pattern: str) -> str:
+    """The way from the kernel's worker to the one file that matches."""
+    folder = Path(_installed_extension(KERNEL), "static")
+    (file,) = folder.glob(pattern)
+    return file.relative_to(folder).as_posix()
 
 
 def _drive() -> dict[str, bytes]:
@@ -113,6 +125,7 @@ def _own_extensions(scratch: Path) -> list[str]:
     live = contents.code_in("helpers/live/course-live")
     lite = contents.code_in("course_tools/site/live/course-lite")
     lite["entry.js"] = live["entry.js"]
+    lite["bytecode.py"] = Path(bytecode.__file__).read_bytes()
     contents.write(scratch / "course-live", live)
     contents.write(scratch / "course-lite", lite)
     return [str(scratch / "course-live"), str(scratch / "course-lite")]

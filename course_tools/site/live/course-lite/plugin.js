@@ -2,6 +2,7 @@
 import { keepAddress, showWhatWasAsked } from "./address.js";
 import { askToKeepStorage, saveAsItChanges } from "./autosave.js";
 import { addBookLink } from "./book-link.js";
+import { startPythonEarly } from "./early-start.js";
 import { keepFileBrowserShut, onPhone } from "./phone.js";
 import { explainMissingFiles, waitForServiceWorker } from "./service-worker.js";
 import { keepSessionsApart } from "./sessions.js";
@@ -14,6 +15,10 @@ import { offerUpdate } from "./update-offer.js";
 // `shared(name)` gives one of JupyterLab's packages, and `asked` is the address that was opened.
 export async function createPlugin(shared, asked) {
   const { PageConfig } = await shared("@jupyterlab/coreutils");
+  const top = new URL(PageConfig.getBaseUrl(), location);
+  const course = { top, ...JSON.parse(PageConfig.getOption("course")) };
+  if (asked.searchParams.get("path")?.endsWith(".ipynb")) startPythonEarly(PageConfig, course);
+
   const { IDocumentWidgetOpener } = await shared("@jupyterlab/docmanager");
   const { INotebookTracker, NotebookActions } = await shared("@jupyterlab/notebook");
   const { IDefaultDrive } = await shared("@jupyterlab/services");
@@ -21,8 +26,6 @@ export async function createPlugin(shared, asked) {
   const { IKernelClient, IKernelSpecs } = await shared("@jupyterlite/services");
   const { Widget } = await shared("@lumino/widgets");
 
-  const top = new URL(PageConfig.getBaseUrl(), location);
-  const course = { top, ...JSON.parse(PageConfig.getOption("course")) };
   if (onPhone) PageConfig.setOption("mode", "single-document");
 
   function activate(app, notebooks, opener, drive, kernels, specs, serviceWorker) {

@@ -1,24 +1,43 @@
 // The kernel's worker imports this in place of pyodide.mjs. Left to itself, Pyodide waits for ever
 // when its .wasm file is refused, and starts without any package that did not arrive.
+import { keepingBytecode } from "./bytecode.js";
+
 const PATIENCE = 10_000; // ms in which no file arrives
 const WASM = "application/wasm";
 
+const page = new BroadcastChannel("course-lite");
+const awaited = new Set();
+let timer;
+let early;
+
+/** Before a kernel asks. Any failure is kept for that kernel. */
+export function loadEarly(options) {
+  early = watchedLoad(options);
+  early.catch(() => {});
+}
+
 export async function loadPyodide(options) {
-  const page = new BroadcastChannel("course-lite");
+  if (!early) return watchedLoad(options);
+  restartTimer(); // no notebook was listening until now
+  const python = await early;
+  python.setStdout({ batched: options.stdout });
+  python.setStderr({ batched: options.stderr });
+  return python;
+}
+
+function restartTimer() {
+  clearTimeout(timer);
+  page.postMessage({ lateFrom: null });
+  const [first] = awaited;
+  if (first) timer = setTimeout(() => page.postMessage({ lateFrom: first.host }), PATIENCE);
+}
+
+async function watchedLoad(options) {
   const fetch = globalThis.fetch;
-  const awaited = new Set();
-  let timer;
   let reject;
   const failure = new Promise((_, rejectFailure) => {
     reject = rejectFailure;
   });
-
-  function restartTimer() {
-    clearTimeout(timer);
-    page.postMessage({ lateFrom: null });
-    const [first] = awaited;
-    if (first) timer = setTimeout(() => page.postMessage({ lateFrom: first.host }), PATIENCE);
-  }
 
   // Pyodide would swallow the error, so `failure` also carries it past Pyodide.
   function fail(url) {
@@ -56,8 +75,16 @@ export async function loadPyodide(options) {
   }
 
   async function load() {
-    const [pyodide] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(watchedImport));
-    return pyodide.loadPyodide(options);
+    const [pyodide, , bytecode] = await Promise.all([
+      watchedImport("pyodide.mjs"),
+      watchedImport("pyodide.asm.mjs"),
+      watchedFetch(new URL("bytecode.py", import.meta.url)),
+    ]);
+    const python = await pyodide.loadPyodide(keepingBytecode(options, await bytecode.text()));
+    // Each look into the notebook's folder is a trip to the page and back. Pyodide has every import
+    // look there first. IPython puts the folder back, behind the standard library.
+    python.runPython("import sys; sys.path.remove('')");
+    return python;
   }
 
   globalThis.fetch = watchedFetch;

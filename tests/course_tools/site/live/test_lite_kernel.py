@@ -28,6 +28,17 @@ from helpers.playground import Playground
 playground = Playground([[-2, 0], [2, 0]], [0, 1], xlim=(-6, 6), ylim=(-4, 4), alt="Two points.")
 playground
 """
+# Its worker, whether it sees the files, and which of three modules it had to compile.
+HOW_IT_STARTED = """
+import asyncio, js, os, traitlets
+from importlib.util import source_hash
+def kept(module):
+    return f"{os.environ['COURSE_BYTECODE']}/{source_hash(module.__file__.encode()).hex()}"
+began = os.stat("/lib").st_mtime
+afresh = [module for module in (asyncio, traitlets, fix) if os.stat(kept(module)).st_mtime > began]
+print(js.location.pathname.split("/")[-1], os.path.exists("08_long_tail.ipynb"), end=" ")
+print([os.path.basename(module.__file__) for module in afresh])
+"""
 
 
 @pytest.fixture(scope="module")
@@ -115,6 +126,8 @@ def test_every_lessons_checks_load(page):
 def test_python_reads_the_file_browsers_files(page):
     lite.store(page, "notebooks/exercises/mine.csv", "a,b")
     assert lite.run(page, "print(open('mine.csv').read())") == "a,b\n"
+    lite.store(page, "notebooks/exercises/my_module.py", "ANSWER = 42")
+    assert lite.run(page, "import my_module\nprint(my_module.ANSWER)") == "42\n"
 
 
 def test_a_package_that_the_site_lacks_is_not_sought_elsewhere(page):
@@ -184,12 +197,13 @@ def test_a_returning_reader_has_their_widgets_and_the_newest_code(page, server):
     page.reload()
     wait_for_kernel(page)
     assert lite.run(page, "from helpers import fix\nprint(fix.NEWS)") == "fixed\n"
+    assert lite.run(page, HOW_IT_STARTED) == "early-worker.js True ['fix.py']\n"
     wait_for_widgets(page)
     for place, alt in alts.items():
-        cell = lite.reveal(page, place + 1)
+        cell = lite.reveal(page, place + 2)
         expect(cell.get_by_text("This is a saved copy")).to_have_count(1)
         width = cell.get_by_alt_text(alt).evaluate("img => img.decode().then(() => img.width)")
         assert width > 300
     assert not page.get_by_text(re.compile("Error displaying|Loading widget")).count()
-    lite.run_cells(page, 2)
+    lite.run_cells(page, 3)
     np.testing.assert_allclose(json.loads(lite.run(page, "print(playground.X.tolist())")), X)
