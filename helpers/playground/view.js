@@ -205,7 +205,7 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
   let unkept = false;
   let ticket = null; // of the request that is out
   let behind = false; // whether the state has changed since that request
-  let copyWanted = false;
+  const onceSettled = []; // what waits for Python to answer the last change
   let announcement;
 
   const button = (text, onclick) => make("button", { type: "button", onclick }, text);
@@ -296,7 +296,7 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
   }
 
   function settled() {
-    if (copyWanted) copy();
+    for (const resume of onceSettled.splice(0)) resume();
     announcement = setTimeout(() => (voice.textContent = `${describe() ?? ""} ${scene.summary}`), 400);
   }
 
@@ -403,15 +403,22 @@ export function mount(el, setup, scene, send, start = scene, keep = () => {}) {
     else pick(null);
   }
 
-  async function copy() {
-    copyWanted = ticket !== null; // the code on hand is for older points
-    if (copyWanted) return;
+  async function showCode() {
+    // While a request is out, the code on hand is for older points.
+    if (ticket !== null) await new Promise((resume) => onceSettled.push(resume));
     code.hidden = false;
     code.value = scene.code;
+    return new Blob([scene.code], { type: "text/plain" });
+  }
+
+  async function copy() {
+    const shown = showCode();
     try {
-      await navigator.clipboard.writeText(scene.code);
+      // Safari and Firefox allow a write only at the click, but its text may follow.
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": shown })]);
       voice.textContent = hint.textContent = "Copied. Paste it into a cell.";
     } catch {
+      await shown;
       code.focus();
       code.select();
       voice.textContent = hint.textContent = "Copy the selected code, and paste it into a cell.";
