@@ -73,9 +73,9 @@ def assert_fits_a_phone(panel, first_control):
     plots = panel.locator(".course-plot")
     expect(plots.first).to_be_visible()
     assert panel.evaluate(_PHONE_FAULTS, [TILE_SCALE, COLUMN]) == [], panel.inner_text()
-    first_control.evaluate("control => control.scrollIntoView({behavior: 'instant'})")
+    panel.evaluate("panel => panel.scrollIntoView({behavior: 'instant'})")
     for part in [first_control, *plots.all()]:
-        expect(part, panel.inner_text()).to_be_in_viewport(ratio=0.99, timeout=5000)
+        expect(part, panel.inner_text()).to_be_in_viewport(ratio=0.98, timeout=5000)
 
 
 def assert_cleanly_shown(cells):

@@ -1,5 +1,5 @@
-// What ipywidgets' own views lack: names and values for a screen reader, and a warning while the
-// picture lags behind the controls.
+// What ipywidgets' own views lack: names and values for a screen reader, a warning while the
+// picture lags behind the controls, and a picture that a phone can show.
 const PATIENCE = 700; // ms; a move takes far less
 const WAITING = "Waiting for Python. The picture and the numbers are of an earlier position.";
 
@@ -15,7 +15,10 @@ export function tendPanel(panel) {
     if (!panel.contains(warning)) panel.append(warning);
     const controls = [...panel.querySelectorAll(".widget-hslider, .widget-toggle-buttons")];
     const positions = controls.map(describeControl).join();
-    describeResults(panel.querySelector("img"), numbers.parentNode);
+    const picture = panel.querySelector("img");
+    const described = numbers.querySelector("[data-tiles]");
+    if (described && !panel.querySelector(".course-tiles")) addTiles(picture, described);
+    describeResults(picture, numbers.parentNode);
 
     // A new picture starts the wait afresh, so that a long drag sets off no warning.
     const drawn = numbers.dataset.positions;
@@ -56,6 +59,30 @@ function describeControl(control) {
   const buttons = [...control.querySelectorAll("button")];
   for (const button of buttons) button.ariaPressed = button.classList.contains("mod-active");
   return buttons.findIndex((button) => button.ariaPressed === "true");
+}
+
+// Copies of the picture's parts, which the stylesheet stacks on a phone in place of the whole.
+function addTiles(picture, { ariaLabel, dataset }) {
+  const all = document.createElement("div");
+  Object.assign(all, { className: "course-tiles", role: "img", ariaLabel });
+  const painters = [];
+  for (const [kind, boxes] of Object.entries(JSON.parse(dataset.tiles))) {
+    const group = all.appendChild(document.createElement("div"));
+    for (const [left, top, width, height] of boxes) {
+      const tile = group.appendChild(document.createElement("canvas"));
+      Object.assign(tile, { className: `course-${kind}`, width, height });
+      tile.style.setProperty("--pixels", width);
+      painters.push(() => tile.getContext("2d").drawImage(picture, -left, -top));
+    }
+  }
+  let shown = false; // on a wide screen, a move pays nothing for them
+  const paint = () => shown && painters.forEach((painter) => painter());
+  picture.addEventListener("load", paint);
+  new ResizeObserver(([{ contentRect }]) => {
+    shown = contentRect.width > 0;
+    paint();
+  }).observe(all);
+  picture.parentNode.append(all); // last, since ipywidgets places its views by their index
 }
 
 function describeResults(picture, numbers) {

@@ -162,12 +162,15 @@ class TestOnceItIsAllowed:
         assert not lite.run(page, PANEL)
         panel = lite.reveal(page, 0).locator(lab.PANEL)
         expect(panel.get_by_role("slider", name="margin width")).to_be_visible()  # by course-live
-        for part in panel.locator(".slider-container, .widget-readout, img, table").all():
+        for part in panel.locator(".slider-container, .widget-readout, canvas, table").all():
             box = part.bounding_box()
             assert box["x"] >= 0 and box["x"] + box["width"] <= PHONE["width"]
         track = panel.locator(".noUi-base").first
         assert (width := track.bounding_box()["width"]) > 180
+        plot = panel.locator(".course-plot").first
+        before = plot.screenshot()
         lab.changes_picture(page, panel, lambda: track.tap(position={"x": width - 9, "y": 2}))
+        assert plot.screenshot() != before
 
     def test_a_file_that_python_cannot_see_is_explained(self, page):
         assert "FileNotFoundError" in lite.run(page, "open('01_one_vs_rest.ipynb')")
