@@ -18,7 +18,7 @@ _EXTRAS = {
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="course", description="Take, teach or publish the course.")
+    parser = argparse.ArgumentParser(prog="course", description="Take or teach the course.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, module: str, text: str, extra: str = "") -> argparse.ArgumentParser:
