@@ -1,4 +1,4 @@
-"""Panels as people meet them: the next day, after a restart, by ear, and on a small laptop."""
+"""Panels as people meet them: the next day, after a restart, by ear, and on small screens."""
 
 import json
 import re
@@ -11,7 +11,13 @@ from playwright.sync_api import expect
 
 from course_tools.locations import ROOT
 from harness import browser
-from harness.panels import assert_cleanly_shown, course_panels, move_every_control
+from harness.panels import (
+    PHONE,
+    assert_cleanly_shown,
+    assert_fits_a_phone,
+    course_panels,
+    move_every_control,
+)
 
 pytestmark = pytest.mark.browser
 LAPTOP = {"width": 1366, "height": 625}  # 1366×768, less the browser's bars
@@ -48,6 +54,8 @@ Upload()
 """
 WIDGETS = 3
 START_PAGE = ROOT / "notebooks/00_start_here.ipynb"
+LITE_STYLE = ROOT / "course_tools/site/live/course-lite/style.css"
+CONTROLS = ".widget-hslider, .widget-toggle-buttons"
 FOLDED = {"jupyter": {"source_hidden": True}}
 
 
@@ -232,7 +240,7 @@ def test_the_start_page_s_way_to_run_a_folded_cell_leaves_it_folded(page):
     page.evaluate(f"{NOTEBOOK}.model.sharedModel.deleteCellRange(0, 2)")
 
 
-def test_every_panel_fits_a_small_laptop(chromium, address):
+def test_every_panel_fits_a_small_laptop_and_a_phone(chromium, address):
     with chromium.new_page(viewport=LAPTOP) as page:
         browser.open_notebook(page, address("every.ipynb"))
         expect(page.locator("#filebrowser")).to_be_visible()
@@ -241,13 +249,20 @@ def test_every_panel_fits_a_small_laptop(chromium, address):
         assert len(panels) == len(course_panels())
         for Panel, panel in zip(course_panels(), panels):
             panel.evaluate("panel => panel.scrollIntoView({block: 'center'})")
-            for part in panel.locator("> .jupyter-widgets, table").all():
+            for part in panel.locator(f"{CONTROLS}, img, table").all():
                 expect(part, Panel.__name__).to_be_in_viewport(ratio=0.99, timeout=5000)
             assert panel.locator("img").bounding_box()["height"] > 75 * Panel.size[1]  # legible
             cut = (
                 "labels => labels.filter(l => l.scrollWidth > l.clientWidth).map(l => l.innerText)"
             )
             assert not panel.locator(".widget-label, .widget-readout, button").evaluate_all(cut)
+
+        page.evaluate("jupyterapp.shell.collapseLeft(); jupyterapp.shell.mode = 'single-document'")
+        page.add_style_tag(path=LITE_STYLE)
+        page.set_viewport_size(PHONE)
+        page.wait_for_function("document.querySelector('.jp-Notebook').clientWidth < 400")
+        for panel in panels:
+            assert_fits_a_phone(panel, panel.locator(CONTROLS).first)
         page.evaluate(f"{SESSION}.shutdown()")
 
 

@@ -16,12 +16,12 @@
       part.style.cssText = `--pixels: ${w}; aspect-ratio: ${w} / ${h};
         background-size: ${(100 * width) / w}% auto;
         background-position: ${along(x, width - w)} ${along(y, height - h)}`;
-      const box = element("div", { className: `course-${kind}-box` });
-      box.append(part);
-      return box;
+      return part;
     };
     const all = element("div", { className: "course-tiles", role: "img", ariaLabel: start.alt });
-    all.append(...tiles.plot.map(tile("plot")), ...tiles.key.map(tile("key")));
+    for (const [kind, boxes] of Object.entries(tiles)) {
+      all.appendChild(element("div")).append(...boxes.map(tile(kind)));
+    }
     return all;
   }
 
@@ -113,8 +113,6 @@
       width = form.clientWidth;
       readout.classList.remove("course-listed");
       fitTable(readout);
-      const cut = [...parts.children].some((box) => box.scrollWidth > box.clientWidth);
-      parts.classList.toggle("course-scrolls", cut);
     }).observe(form.querySelector(".course-controls"));
     form.querySelector(".course-picture").after(parts);
     form.querySelector(".course-controls").append(warning);

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from course_tools import own_files
 from course_tools.site import contents
+from harness import panels
 from harness.serving import DESKTOP, PHONE, Trouble, fenced_page, served
 from helpers.plots.charts import cell_text
 from helpers.sliders.lesson1 import MiddleClass
@@ -65,8 +66,6 @@ CUT_FORMULAS = """async () => {
 TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 CUT_TABLES = """() => [...document.querySelectorAll(".course-readout")]
     .filter((table) => table.scrollWidth > table.clientWidth).map((table) => table.innerText)"""
-SCALES = """(tiles) => tiles.map((tile) =>
-    tile.getBoundingClientRect().width / tile.style.getPropertyValue("--pixels"))"""
 
 
 @pytest.fixture(scope="module")
@@ -171,8 +170,10 @@ def test_a_page_is_whole_on_a_desktop_and_a_phone(visit, name):
         assert page.locator("#pst-secondary-sidebar a").count()
     assert page.evaluate(CUT_TABLES) == []
     assert page.evaluate(CUT_FORMULAS) == []
+    page.set_viewport_size(panels.PHONE)
+    page.evaluate(TWO_FRAMES)
     for panel in page.locator(".course-panel").all():
-        assert min(panel.locator(".course-plot, .course-key").evaluate_all(SCALES)) > 0.33
+        panels.assert_fits_a_phone(panel, panel.locator(".course-control").first)
 
 
 def test_a_wide_formula_is_found_wherever_it_stands(visit):
