@@ -152,8 +152,6 @@ def test_the_playground_refits_and_copies_though_python_is_late(
     assert tab.texts(".pg-numbers div") == [" ".join(pair) for pair in native["numbers"]]
 
 
-# In WebKitGTK 2.50 Python dies as matplotlib loads, of a C++ exception that nothing catches.
-@pytest.mark.parametrize("tab", ["firefox"], indirect=True)
 def test_a_sitting_runs_in_jupyterlite_and_is_saved(tab, site, built_with_pyodide):
     name = f"notebooks/{LESSON}.ipynb"
     stored = next(iter(sittings(contents.notebook(name))))

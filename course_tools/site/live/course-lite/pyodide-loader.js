@@ -1,6 +1,7 @@
 // The kernel's worker imports this in place of pyodide.mjs. Left to itself, Pyodide waits for ever
 // when its .wasm file is refused, and starts without any package that did not arrive.
 import { keepingBytecode } from "./bytecode.js";
+import { postponeFinalisers, spareMatplotlib } from "./webkit.js";
 
 const PATIENCE = 10_000; // ms in which no file arrives
 const WASM = "application/wasm";
@@ -75,6 +76,7 @@ async function watchedLoad(options) {
   }
 
   async function load() {
+    postponeFinalisers();
     const [pyodide, , bytecode] = await Promise.all([
       watchedImport("pyodide.mjs"),
       watchedImport("pyodide.asm.mjs"),
@@ -84,6 +86,7 @@ async function watchedLoad(options) {
     // Each look into the notebook's folder is a trip to the page and back. Pyodide has every import
     // look there first. IPython puts the folder back, behind the standard library.
     python.runPython("import sys; sys.path.remove('')");
+    spareMatplotlib(python);
     return python;
   }
 
