@@ -12,9 +12,8 @@ from tempfile import TemporaryDirectory
 from zlib import compress
 
 from benchmarks.measure import header, row
-from course_tools import own_files
+from course_tools import adapting, own_files
 from course_tools.authoring.sittings import sittings
-from course_tools.site import contents
 from course_tools.site.live import links, pyodide
 from harness import browser, lite, local_pyodide
 from harness.serving import DESKTOP, fenced_page, served
@@ -106,7 +105,7 @@ def kernel_seconds(page, name, setup=""):
     lite.run(page, setup + STOPWATCH)
     seconds = []
     first = 1  # each `lite.run` puts a cell on top
-    for cells in sittings(contents.notebook(name)):
+    for cells in sittings(adapting.notebook(name)):
         lite.run_cells(page, first, first + len(cells) - 1)
         if errors := lite.errors(lite.cells(page)):
             raise RuntimeError(f"{name}: {errors[0]}")

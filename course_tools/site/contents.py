@@ -2,13 +2,7 @@
 
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from course_tools import adapting, own_files
-
-
-def notebook(name: str) -> NotebookNode:
-    return adapting.notebook(name)
 
 
 def documents() -> dict[str, bytes]:

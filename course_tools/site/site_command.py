@@ -3,7 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course_tools import own_files, settings
+from course_tools import adapting, own_files, settings
 from course_tools.site import contents, destination, hosted, slides
 from course_tools.site.book import drawing, sphinx_build
 from course_tools.site.live import jupyterlite
@@ -20,7 +20,7 @@ def site(folder: Path, pyodide: Path | None = None) -> None:
     """Everything is built elsewhere first, so a failed build leaves the last site as it was."""
     if pyodide:
         check(pyodide)
-    notebooks = {name: contents.notebook(name) for name in own_files.notebooks()}
+    notebooks = {name: adapting.notebook(name) for name in own_files.notebooks()}
     destination.check(folder)
     refuse_saved_uploads(notebooks)
     _say_what_is_left_out()

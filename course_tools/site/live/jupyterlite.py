@@ -11,7 +11,7 @@ from jupyter_core.paths import jupyter_path
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
 from nbformat import NotebookNode
 
-from course_tools import own_files
+from course_tools import adapting, own_files
 from course_tools.errors import CourseError
 from course_tools.site import contents
 from course_tools.site.live import bytecode, links, pyodide, wheels
@@ -106,7 +106,7 @@ def _kernel_file(pattern: str) -> str:
 
 
 def _drive() -> dict[str, bytes]:
-    notebooks = {name: as_published(contents.notebook(name)) for name in own_files.notebooks()}
+    notebooks = {name: as_published(adapting.notebook(name)) for name in own_files.notebooks()}
     return wheels.code() | wheels.data() | notebooks | contents.documents()
 
 

@@ -9,10 +9,10 @@ import pytest
 from bs4 import BeautifulSoup
 from selenium.webdriver import Keys
 
+from course_tools import adapting
 from course_tools.authoring.sittings import sittings
 from course_tools.exercises.judging.answers import Value
 from course_tools.exercises.judging.exercise import Exercise, exercises_of
-from course_tools.site import contents
 from course_tools.site.book import front
 from harness import lite
 from harness.browser import PANEL
@@ -154,7 +154,7 @@ def test_the_playground_refits_and_copies_though_python_is_late(
 
 def test_a_sitting_runs_in_jupyterlite_and_is_saved(tab, site, built_with_pyodide):
     name = f"notebooks/{LESSON}.ipynb"
-    stored = next(iter(sittings(contents.notebook(name))))
+    stored = next(iter(sittings(adapting.notebook(name))))
     panel = "jupyterapp.shell.currentWidget"
     tab.driver.get(lite.address(site, name))
     tab.wait(

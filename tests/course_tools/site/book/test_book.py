@@ -8,8 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from course_tools import own_files
-from course_tools.site import contents
+from course_tools import adapting, own_files
 from harness import panels
 from harness.serving import DESKTOP, PHONE, Trouble, fenced_page, served
 from helpers.plots.charts import cell_text
@@ -153,7 +152,7 @@ def test_a_page_is_whole_on_a_desktop_and_a_phone(visit, name):
     assert re.findall(r".{0,30}(?:\$|\\[a-z(\[]|\*\*|\]\().{0,30}", page.evaluate(PROSE)) == []
     assert page.evaluate(OVERFLOWING) == []
     if name in NOTEBOOKS:
-        outputs = [o for cell in contents.notebook(name).cells for o in cell.get("outputs", [])]
+        outputs = [o for cell in adapting.notebook(name).cells for o in cell.get("outputs", [])]
         figures = [o.metadata for o in outputs if "image/png" in o.get("data", {})]
         alts = [notes["image/png"]["alt"] for notes in figures if "course_playground" not in notes]
         expect(page.locator(".pg")).to_have_count(len(figures) - len(alts))
@@ -301,7 +300,7 @@ def test_the_front_page_has_a_card_for_each_lesson(visit):
     for card, name in zip(cards.all(), own_files.lessons()):
         title, question, time = card.inner_text().splitlines()
         assert card.get_attribute("href") == html(name)
-        opening = contents.notebook(name).cells[0].source
+        opening = adapting.notebook(name).cells[0].source
         assert opening.startswith(f"# {title}\n\n**{question}**\n\n*{time}")
         assert card.locator("img").evaluate("img => img.naturalWidth") > 300
 

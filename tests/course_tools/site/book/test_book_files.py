@@ -14,9 +14,8 @@ import nbformat
 import numpy as np
 import pytest
 
-from course_tools import own_files, sections
+from course_tools import adapting, own_files, sections
 from course_tools.locations import ROOT
-from course_tools.site import contents
 from course_tools.site.book import download as archive
 from course_tools.site.live import pyodide
 from tests.course_tools.site.published import NOTEBOOKS, SOURCES, html
@@ -59,7 +58,7 @@ def test_every_internal_link_leads_to_a_file_and_to_its_anchor(built):
 @pytest.mark.parametrize("name", own_files.lessons())
 def test_a_sections_id_is_its_anchor_and_does_not_show(built, name):
     page = (built / html(name)).read_text("utf-8")
-    cells = contents.notebook(name).cells
+    cells = adapting.notebook(name).cells
     ids = {id for cell in cells for _, id in sections.headings(cell) if id}
     assert ids and ids <= set(re.findall(r'<section [^>]*id="([^"]+)"', page))
     assert "&lt;a id" not in page

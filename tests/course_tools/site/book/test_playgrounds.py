@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from course_tools import own_files
-from course_tools.site import contents
+from course_tools import adapting, own_files
 from course_tools.site.book import front, playgrounds
 from course_tools.site.live import pyodide
 from harness.playground import Hand
@@ -136,7 +135,7 @@ def test_the_lessons_playgrounds_refit_in_one_worker(browser, built_with_pyodide
         gathered += "".join(
             re.findall('(?s)<div class="course-playground .*?</script></div>', text)
         )
-        for cell in contents.notebook(name).cells:
+        for cell in adapting.notebook(name).cells:
             notes = [output.get("metadata", {}) for output in cell.get("outputs", [])]
             openings += [note["course_playground"] for note in notes if "course_playground" in note]
     assert len(openings) > 1

@@ -5,9 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from course_tools import own_files
+from course_tools import adapting, own_files
 from course_tools.authoring.sittings import sittings
-from course_tools.site import contents
 from harness import lite
 from harness.browser import PANEL, open_notebook
 from harness.own_table import NAMES, run_on, write_table
@@ -105,7 +104,7 @@ def upload_a_table(page, folder):
 @pytest.mark.parametrize("name", own_files.lessons())
 def test_a_lesson_runs_and_each_sitting_needs_no_other(name, tab, lite_site, tmp_path):
     page, trouble = tab
-    lesson = contents.notebook(name)
+    lesson = adapting.notebook(name)
     assert any(holds("course_panel", cell) for cell in lesson.cells), "every lesson has a panel"
     show_without_outputs(page, lite_site / "lite/files" / name)
 

@@ -8,8 +8,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from course_tools import own_files
-from course_tools.site import contents
+from course_tools import adapting, own_files
 from course_tools.site.live.jupyterlite import EXTENSION
 from harness import lite
 from harness.browser import PLAIN_HOST
@@ -20,7 +19,7 @@ pytestmark = pytest.mark.browser
 NAME = own_files.exercises()[0]
 ANSWERS = [
     position
-    for position, cell in enumerate(contents.notebook(NAME).cells)
+    for position, cell in enumerate(adapting.notebook(NAME).cells)
     if cell.metadata.get("nbgrader", {}).get("solution")
 ]
 

@@ -11,8 +11,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from course_tools import own_files
-from course_tools.site import contents
+from course_tools import adapting, own_files
 from course_tools.site.live import pyodide
 from course_tools.site.live.jupyterlite import KERNEL
 from harness import browser as lab
@@ -23,7 +22,7 @@ from harness.serving import PHONE, fenced_page, served
 pytestmark = pytest.mark.browser
 
 LESSON = own_files.lessons()[1]
-CELL = contents.notebook(LESSON).cells[30]
+CELL = adapting.notebook(LESSON).cells[30]
 PLAYGROUND = """
 from helpers.playground import Playground
 Playground([[-2, 0], [2, 0]], [0, 1], xlim=(-6, 6), ylim=(-4, 4), alt="Two points.")

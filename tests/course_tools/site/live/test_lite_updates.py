@@ -8,8 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
-from course_tools import own_files
-from course_tools.site import contents
+from course_tools import adapting, own_files
 from course_tools.site.live.jupyterlite import EXTENSION, as_published
 from harness import lite
 from harness.browser import save
@@ -102,7 +101,7 @@ class TestInTheNotebook:
         assert shown(page) == mine
         expect(offer).to_have_count(0)
 
-        published[NAME] = contents.notebook(NAME)
+        published[NAME] = adapting.notebook(NAME)
         published[NAME].cells[0].source += "\n\nA correction."
         reopen(page, NAME)
         page.get_by_role("button", name="Not now").click()
@@ -145,7 +144,7 @@ class TestInTheNotebook:
         page.evaluate(rename, [name, renamed])
         lite.wait_for_notebook(page, renamed)
         lite.open_file(page, name)
-        assert shown(page) == lite.sources(contents.notebook(name).cells)
+        assert shown(page) == lite.sources(adapting.notebook(name).cells)
         assert stored(page, renamed) == lite.sources(early.cells)
 
 
