@@ -47,16 +47,23 @@ def run(path):
     return time.perf_counter() - start, int(notebook.cells[-1].outputs[0].text) / 1000
 
 
-def median_wait(page, panel):
+def keys_along(handle):
+    """To the farther end, ten steps at most, so that no position has been seen before."""
+    now, last = (int(float(handle.get_attribute(f"aria-value{end}"))) for end in ("now", "max"))
+    return max(["ArrowLeft"] * now, ["ArrowRight"] * (last - now), key=len)[:10]
+
+
+def key_waits(page, panel):
     waits = []
     panel.scroll_into_view_if_needed()
     for handle in panel.locator(".noUi-handle").all():
-        for key in browser.keys_there_and_back(handle) * 5:
+        handle.focus()
+        for key in keys_along(handle):
+            page.wait_for_timeout(150)
             panel.locator("img.widget-image").evaluate(STOPWATCH)
             handle.press(key)
             waits.append(page.evaluate("window.waited"))
-            page.wait_for_timeout(150)
-    return np.median(waits)
+    return waits
 
 
 def wait_after_held_key(panel):
@@ -66,21 +73,22 @@ def wait_after_held_key(panel):
 
 def main():
     runs = {path: run(path) for path in lessons()}
-    header("Notebook", "Run All", "Peak memory", "Key press to picture, each panel", "Held key")
+    header("Notebook", "Run All", "Peak memory", "Key press, each panel", "Slowest", "Held key")
     with browser.jupyter_lab(NOTEBOOKS, settings={}) as address, browser.chromium() as chromium:
         for path, (seconds, megabytes) in runs.items():
             with chromium.new_page(viewport={"width": 1300, "height": 1000}) as page:
                 browser.open_notebook(page, address(path.name))
                 browser.run_all(page)
                 panels = browser.panels(page)
-                waits = ", ".join(f"{median_wait(page, panel):.0f}" for panel in panels)
+                waits = [key_waits(page, panel) for panel in panels]
                 held = max(wait_after_held_key(panel) for panel in panels)
                 page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
             row(
                 path.stem,
                 f"{seconds:.0f} s",
                 f"{megabytes:.0f} MB",
-                f"{waits} ms",
+                ", ".join(f"{np.median(presses):.0f}" for presses in waits) + " ms",
+                f"{max(map(max, waits)):.0f} ms",
                 f"{held:.0f} ms",
             )
 

@@ -76,7 +76,8 @@ async function showWidget(renderer, render, output, registry, kernel) {
   const widget = renderer.widgets[earlier];
   if (!widget) return showStandIn();
 
-  renderer.node.querySelectorAll(".course-panel").forEach(tendPanel);
+  const manager = widget._view?.model.widget_manager; // the renderer offers no public way to it
+  for (const panel of renderer.node.querySelectorAll(".course-panel")) tendPanel(panel, manager);
   if (kernel()) watch(kernel(), widget, id, comfort(output.metadata));
 }
 

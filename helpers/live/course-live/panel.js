@@ -1,27 +1,38 @@
 // What ipywidgets' own views lack: names and values for a screen reader, a warning while the
 // picture lags behind the controls, and a picture that a phone can show.
+import { FramesAhead } from "./ahead.js";
+
 const PATIENCE = 700; // ms; a move takes far less
 const WAITING = "Waiting for Python. The picture and the numbers are of an earlier position.";
 
-export function tendPanel(panel) {
+export function tendPanel(panel, manager) {
   const warning = Object.assign(document.createElement("p"), { className: "course-note" });
   warning.role = "status";
   let timer;
   let lastDrawn;
+  let ahead;
 
   const tend = () => {
     const numbers = panel.querySelector("[data-positions]");
     if (!numbers) return;
-    if (!panel.contains(warning)) panel.append(warning);
-    const controls = [...panel.querySelectorAll(".widget-hslider, .widget-toggle-buttons")];
-    const positions = controls.map(describeControl).join();
     const picture = panel.querySelector("img");
+    if (!panel.contains(warning)) {
+      panel.append(warning);
+      const content = numbers.parentNode;
+      manager?.get_model(numbers.dataset.model).then((model) => {
+        ahead = new FramesAhead(model, picture, content, tendUnobserved);
+      });
+    }
+    const controls = [...panel.querySelectorAll(".widget-hslider, .widget-toggle-buttons")];
+    const indices = controls.map(describeControl);
+    const positions = indices.join();
     const described = numbers.querySelector("[data-tiles]");
     if (described && !panel.querySelector(".course-tiles")) addTiles(picture, described);
     describeResults(picture, numbers.parentNode);
 
+    const answered = numbers.dataset.positions;
+    const drawn = ahead?.follow(indices, answered, focusedSlider(controls)) ?? answered;
     // A new picture starts the wait afresh, so that a long drag sets off no warning.
-    const drawn = numbers.dataset.positions;
     if (drawn === positions || drawn !== lastDrawn) {
       clearTimeout(timer);
       timer = undefined;
@@ -44,6 +55,13 @@ export function tendPanel(panel) {
     observer.observe(panel, { subtree: true, childList: true, attributeFilter });
   }
   tendUnobserved();
+  for (const event of ["focusin", "focusout"]) panel.addEventListener(event, tendUnobserved);
+}
+
+function focusedSlider(controls) {
+  const handles = controls.map((control) => control.querySelector("[role=slider]"));
+  const number = handles.indexOf(document.activeElement);
+  if (number >= 0) return { number, last: Number(handles[number].ariaValueMax) };
 }
 
 // Returns the control's position in its list.

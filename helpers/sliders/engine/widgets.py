@@ -11,6 +11,7 @@ from PIL import Image
 
 from helpers.plots.charts import table_cells
 from helpers.safe_html import html_table
+from helpers.sliders.engine.ahead import Frame, FramesAhead
 from helpers.sliders.engine.controls import Choice, Readout, Slider
 from helpers.sliders.engine.still import encode
 from helpers.sliders.engine.tiles import Box
@@ -38,17 +39,20 @@ def live_widget(
     # An Image widget takes no alt text and no tiles, so they travel with the numbers.
     cuts = json.dumps(tiles)
     described = f"<span role='img' aria-label='{escape(alt)}' data-tiles='{cuts}'></span>"
+    ahead = FramesAhead(lambda position: frame(render, _values_at(position, controls)))
+    numbers.on_msg(ahead.answer)
 
     def update(_change: object = None) -> None:
+        position = ",".join(str(widget.index) for widget in inputs.values())
         try:
-            jpeg, text = frame(render, {name: widget.value for name, widget in inputs.items()})
+            jpeg, text = ahead.frame(position)
         except Exception as error:  # an observer's exception would otherwise show nowhere
             text = f"<b role='alert'>This position failed: {escape(repr(error))}</b>"
         else:
             picture.value = jpeg
-        # The page compares these with its controls, and so knows when the picture lags behind.
-        positions = ",".join(str(widget.index) for widget in inputs.values())
-        numbers.value = f"<div data-positions='{positions}'>{described}{text}</div>"
+        # The page compares the position with its controls, and so knows when the picture lags.
+        marks = f"data-positions='{position}' data-model='{numbers.model_id}'"
+        numbers.value = f"<div {marks}>{described}{text}</div>"
 
     for widget in inputs.values():
         widget.observe(update, "value")
@@ -57,6 +61,11 @@ def live_widget(
     rows = {"flex_flow": "row wrap", "max_width": "68em"}
     panel = ipywidgets.VBox([*inputs.values(), picture, numbers], layout=rows)
     return panel.add_class("course-panel")
+
+
+def _values_at(position: str, controls: Mapping[str, Slider]) -> dict[str, object]:
+    indices = position.split(",")
+    return {name: control.values[int(i)] for (name, control), i in zip(controls.items(), indices)}
 
 
 def _height_that_fits(height: float, controls: Mapping[str, Slider], table_rows: int) -> str:
@@ -69,7 +78,7 @@ def _height_that_fits(height: float, controls: Mapping[str, Slider], table_rows:
     return f"clamp({0.6 * height:.0f}px, 100vh - {rest}px, {height:.0f}px)"
 
 
-def frame(render: Render, values: Mapping[str, object]) -> tuple[bytes, str]:
+def frame(render: Render, values: Mapping[str, object]) -> Frame:
     """All the work of one move. JPEG, because PNG takes longer to encode than the rest together."""
     image, readout = render(**values)
     return encode(image, "jpeg", quality=88, subsampling=0), readout_html(readout)

@@ -132,6 +132,34 @@ def test_a_failure_shows_in_the_panel_and_the_next_move_recovers(monkeypatch):
     assert "third" in numbers.value and bytes(picture.value) != before
 
 
+def test_a_frame_drawn_ahead_is_the_move_s_own_and_is_drawn_once(monkeypatch):
+    panel, drawn, sent = Dot(), [], []
+    slider, _, picture, numbers = panel.widget().children
+    draw = panel.draw
+    monkeypatch.setattr(panel, "draw", lambda **at: drawn.append(at["x"]) or draw(**at))
+    monkeypatch.setattr(numbers, "send", lambda *message: sent.append(message))
+
+    numbers._handle_custom_msg({"draw": "1,0", "keep": []}, [])
+    [(answer, [jpeg])] = sent
+    assert "data-positions='0,0'" in numbers.value and bytes(picture.value) != jpeg
+    slider.value = 2
+    assert bytes(picture.value) == jpeg and answer["numbers"] in numbers.value and drawn == [2]
+
+    numbers._handle_custom_msg({"keep": []}, [])
+    slider.value = 3
+    slider.value = 2
+    assert drawn == [2, 3, 2]
+
+
+def test_a_failure_ahead_is_answered_and_not_shown(monkeypatch):
+    panel, sent = Dot(), []
+    *_, numbers = panel.widget().children
+    monkeypatch.setattr(panel, "draw", lambda **_: 1 / 0)
+    monkeypatch.setattr(numbers, "send", sent.append)
+    numbers._handle_custom_msg({"draw": "1,0", "keep": []}, [])
+    assert sent == [{"position": "1,0"}] and "failed" not in numbers.value
+
+
 def test_the_output_holds_the_live_panel_and_its_still():
     data, metadata = Dot()._repr_mimebundle_()
     assert data.keys() == {WIDGET_VIEW, "image/png", "text/plain"}

@@ -30,6 +30,8 @@ from pathlib import Path
 from helpers import plots
 from helpers.sliders import Choice, Panel, Slider, log_steps
 
+WORD = "at"
+
 class Dot(Panel):
     alt, size = {ALT!r}, (4, 1)
     controls = dict(
@@ -42,7 +44,7 @@ class Dot(Panel):
         while Path("hold").exists():
             time.sleep(0.05)
         self.ax.plot(C, 0.5, "o" if loss == "hinge" else "x")
-        return dict(dot=dict(place=f"at {{C:g}}"))
+        return dict(dot=dict(place=f"{{WORD}} {{C:g}}"))
 Dot()
 """
 FIGURE = f"plots.figure(size=(2, 1))\nplots.show({FIGURE_ALT!r})"
@@ -56,6 +58,15 @@ WIDGETS = 3
 START_PAGE = ROOT / "notebooks/00_start_here.ipynb"
 LITE_STYLE = ROOT / "course_tools/site/live/course-lite/style.css"
 CONTROLS = ".widget-hslider, .widget-toggle-buttons"
+# What is in view just after a key. No message from Python can come between, since no task ends.
+AFTER_A_KEY = """async (panel, key) => {
+    const handle = panel.querySelector("[role=slider]");
+    handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    for (let turn = 0; turn < 100; turn++) await null;
+    const seen = (cell) => cell.checkVisibility({ opacityProperty: true });
+    const cells = [...panel.querySelectorAll("td:not(:empty)")].filter(seen);
+    return [cells.map((cell) => cell.innerText), panel.querySelector("img").hasAttribute("srcset")];
+}"""
 FOLDED = {"jupyter": {"source_hidden": True}}
 
 
@@ -204,6 +215,34 @@ def test_a_picture_that_lags_behind_its_label_says_so(page, folder):
         hold.unlink()
     expect(page.get_by_role("cell", name="at 2")).to_be_visible()
     expect(notes(page)).to_have_count(0)
+
+
+def focus_until_drawn_ahead(page):
+    """Until the two neighbours of the slider's position have reached the page."""
+    page.evaluate(f"""() => {{ let answers = 0;
+        window.bothCame = new Promise((done) => {SESSION}.iopubMessage.connect((_, message) => {{
+            if (message.content.data?.content?.position && ++answers == 2) setTimeout(done, 200);
+        }})) }}""")
+    page.get_by_role("slider").focus()
+    page.evaluate("window.bothCame")
+
+
+@pytest.mark.parametrize(("key", "place"), [("ArrowRight", "at 2"), ("ArrowLeft", "at 0.5")])
+def test_a_key_shows_its_frame_before_python_answers(page, key, place):
+    panel = page.locator(browser.PANEL)
+    focus_until_drawn_ahead(page)
+    assert panel.evaluate(AFTER_A_KEY, key) == [[place], True]
+    expect(panel.locator("[data-positions] td").last).to_have_text(place)
+    expect(panel.locator("img[srcset], .course-ahead td")).to_have_count(0)
+
+
+def test_no_frame_drawn_ahead_outlasts_a_run_of_another_cell(page):
+    panel = page.locator(browser.PANEL)
+    focus_until_drawn_ahead(page)
+    page.get_by_role("slider").blur()
+    page.evaluate(f"{SESSION}.session.kernel.requestExecute({{code: 'WORD = \"near\"'}}).done")
+    assert panel.evaluate(AFTER_A_KEY, "ArrowRight") == [["at 1"], False]
+    expect(panel.locator("[data-positions] td").last).to_have_text("near 2")
 
 
 def test_what_a_screen_reader_is_given(page):
