@@ -75,8 +75,10 @@ def test_the_wheel_and_then_a_clone_install_start_and_run(wheel, tmp_path):
     run(newest_python(), "-m", "venv", "env", cwd=home)
     scripts = home / "env/bin"
     install = [scripts / "pip", "install", "--no-compile"]
+    for_plain_jupyterlab = home / "env/share/jupyter/labextensions/course-live/package.json"
 
     run(*install, wheel, "nbval", cwd=home)
+    assert for_plain_jupyterlab.is_file()
     run(scripts / "python", "-c", USE_EVERYTHING, cwd=home)
     run(scripts / "python", "-c", SOLVE_THE_SCIKIT_LEARN_TASKS, cwd=home)
     listed = served_notebooks(scripts / "course", "mon cours d'été", cwd=home)
@@ -91,6 +93,7 @@ def test_the_wheel_and_then_a_clone_install_start_and_run(wheel, tmp_path):
     run(scripts / "pip", "uninstall", "--yes", "classification-course", "nbval", cwd=home)
     run("git", "clone", "--quiet", ROOT, clone, cwd=home)
     run(*install, "-r", "requirements.txt", cwd=clone)
+    assert for_plain_jupyterlab.is_file()
     for pth in home.glob("env/**/*.pth"):  # Python skips them once iCloud has hidden them.
         pth.unlink()
     assert " passed" in nbval(scripts, "notebooks", "-k", START, cwd=clone)

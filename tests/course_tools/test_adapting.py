@@ -79,3 +79,11 @@ def test_copy_takes_the_taught_lessons(teach, tmp_path):
     assert {path.name[:2] for path in tmp_path.rglob("*.ipynb")} == {"00", "06"}
     lesson = (tmp_path / "mine/06_class_weighted_svm.ipynb").read_text("utf-8")
     assert "lesson 7" in lesson and "07_your_own_data" not in lesson
+
+
+def test_a_taught_lesson_keeps_the_deeper_notebook_that_it_links_to(teach, monkeypatch):
+    forest, links = "notebooks/deeper/07_the_forest.ipynb", own_files._links
+    teach(2)
+    assert own_files.is_left_out(forest)
+    monkeypatch.setattr(own_files, "_links", lambda name: links(name) + [forest] * ("/02_" in name))
+    assert forest in own_files.public() and not own_files.is_left_out(forest)

@@ -45,7 +45,7 @@ def clone(tmp_path_factory):
     (folder / "notebooks/my map.png").write_bytes(png.getvalue())
     mine = new_markdown_cell(
         '![map](attachment:a.png) ![map](my%20map.png) <img alt="map" src="my map.png"> '
-        "See [the forest](deeper/07_the_forest.ipynb).",
+        "See [the forest](07_your_own_data.ipynb).",
         attachments={"a.png": {"image/png": b64encode(png.getvalue()).decode()}},
     )
     nbformat.write(new_notebook(cells=[mine]), folder / "notebooks/11_my week.ipynb")

@@ -1,6 +1,7 @@
 // The kernel's worker imports this in place of pyodide.mjs. Left to itself, Pyodide waits for ever
 // when its .wasm file is refused, and starts without any package that did not arrive.
 import { keepingBytecode } from "./bytecode.js";
+import { importFromTheDrive } from "./own-modules.js";
 import { postponeFinalisers, spareMatplotlib } from "./webkit.js";
 
 const PATIENCE = 10_000; // ms in which no file arrives
@@ -83,9 +84,7 @@ async function watchedLoad(options) {
       watchedFetch(new URL("bytecode.py", import.meta.url)),
     ]);
     const python = await pyodide.loadPyodide(keepingBytecode(options, await bytecode.text()));
-    // Each look into the notebook's folder is a trip to the page and back. Pyodide has every import
-    // look there first. IPython puts the folder back, behind the standard library.
-    python.runPython("import sys; sys.path.remove('')");
+    importFromTheDrive(python);
     spareMatplotlib(python);
     return python;
   }
