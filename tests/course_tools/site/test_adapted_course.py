@@ -55,7 +55,9 @@ def clone(tmp_path_factory):
 @pytest.mark.browser
 def test_the_site_follows_the_settings(clone, npm, tmp_path, browser):
     site = tmp_path / "site"
-    build = subprocess.run([*COURSE, "site", site], cwd=clone, capture_output=True, text=True)
+    installed = os.environ | {"PYTHONPATH": str(clone)}  # for Sphinx too, which starts elsewhere
+    command = [*COURSE, "site", site]
+    build = subprocess.run(command, cwd=clone, env=installed, capture_output=True, text=True)
     assert build.returncode == 0, build.stderr
     assert "WARNING" not in build.stdout, build.stdout  # Sphinx warns of every dead link.
 
