@@ -11,12 +11,18 @@ from course_tools.locations import NOTEBOOKS, lessons
 from harness import browser
 
 PEAK = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"  # kB on Linux
-# Timed inside the page, from the key's event to the first frame after the picture has loaded.
+# From the key's event until the new picture is decoded and on the screen, by Element Timing.
 STOPWATCH = """img => { window.waited = new Promise((done, fail) => {
     setTimeout(() => fail(new Error('The key left the picture as it was.')), 30000);
-    document.addEventListener('keydown', key => img.addEventListener('load',
-        () => requestAnimationFrame(() => done(performance.now() - key.timeStamp)),
-        {once: true}), {once: true, capture: true}) }) }"""
+    img.setAttribute('elementtiming', 'picture');
+    const watch = key => new PerformanceObserver((entries, observer) => {
+        const shown = entries.getEntries().find(
+            entry => entry.element === img && entry.renderTime > key.timeStamp);
+        if (!shown) return;
+        observer.disconnect();
+        done(shown.renderTime - key.timeStamp);
+    }).observe({type: 'element'});
+    document.addEventListener('keydown', watch, {once: true, capture: true}) }) }"""
 
 # A key is held for a second, at 30 repeats a second. It turns round at each end of the slider.
 HELD_KEY = """async (panel) => {
@@ -58,8 +64,8 @@ def key_waits(page, panel):
     panel.scroll_into_view_if_needed()
     for handle in panel.locator(".noUi-handle").all():
         handle.focus()
-        for key in keys_along(handle):
-            page.wait_for_timeout(150)
+        for press, key in enumerate(keys_along(handle)):
+            page.wait_for_timeout(150 + 7 * press % 17)  # at all points of the screen's frame
             panel.locator("img.widget-image").evaluate(STOPWATCH)
             handle.press(key)
             waits.append(page.evaluate("window.waited"))

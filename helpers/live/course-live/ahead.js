@@ -74,7 +74,9 @@ export class FramesAhead {
 }
 
 function frame(jpeg, numbers) {
-  const image = new Image(); // loaded now, so that the key need not wait for that either
+  const image = new Image();
   image.src = URL.createObjectURL(new Blob([jpeg], { type: "image/jpeg" }));
+  // Decoding takes as long as a frame of the screen. It fails if the frame is dropped meanwhile.
+  image.decode().catch(() => {});
   return { image, numbers };
 }
