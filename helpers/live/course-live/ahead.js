@@ -36,8 +36,8 @@ export class FramesAhead {
     const dropped = this.#keepOnly(slider || this.#shown ? [position, ...wanted] : []);
     if (!slider) this.#asked = undefined;
 
-    // One request at a time, and none while a move waits, so that a held key builds no backlog.
-    const free = !this.#asked && inView === position;
+    // One request at a time, and none until Python has answered: a held key builds no backlog.
+    const free = !this.#asked && drawn === position;
     const draw = free ? wanted.find((at) => !this.#frames.has(at)) : undefined;
     if (draw || (dropped && !slider)) this.#model.send({ draw, keep: [...this.#frames.keys()] });
     this.#asked ??= draw;
