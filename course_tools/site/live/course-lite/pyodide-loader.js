@@ -1,6 +1,7 @@
 // The kernel's worker imports this in place of pyodide.mjs. Left to itself, Pyodide waits for ever
 // when its .wasm file is refused, and starts without any package that did not arrive.
 import { keepingBytecode } from "./bytecode.js";
+import { fetchCurrent } from "./fetch-current.js";
 import { importFromTheDrive } from "./own-modules.js";
 import { postponeFinalisers, spareMatplotlib } from "./webkit.js";
 
@@ -49,12 +50,10 @@ async function watchedLoad(options) {
 
   async function watchedFetch(address, settings) {
     const url = new URL(address, location);
-    // The site's files keep their names from one release to the next, and a CDN's do not.
-    const cache = url.origin === location.origin ? "no-cache" : "default";
     awaited.add(url);
     restartTimer();
     try {
-      const response = await fetch(url, { ...settings, cache });
+      const response = await fetchCurrent(url, settings);
       const type = response.headers.get("Content-Type") ?? "";
       if (!response.ok || type.startsWith("text/html")) throw new Error("Not the file");
       await response.clone().arrayBuffer(); // a download can also break off
