@@ -52,7 +52,7 @@ def guarded(
     def call(*arguments: Any) -> Any:
         copies = deepcopy(arguments)
         try:
-            with watching(bool(forbidden) or real_only or in_scikit_learn) as used:
+            with watching(calls=bool(forbidden) or in_scikit_learn, numbers=real_only) as used:
                 result = function(*copies)
         except NotRight:  # from a function that the check handed to the learner's
             raise

@@ -18,23 +18,18 @@ class Used:
 
 
 @contextmanager
-def watching(wanted: bool) -> Iterator[Used]:
-    """Watching slows Python down, so it happens only where it is `wanted`."""
+def watching(calls: bool, numbers: bool) -> Iterator[Used]:
+    """Watching slows Python down, and looking at the `numbers` most, so each must be asked for."""
     used = Used()
 
     def watch(frame: FrameType, event: str, result: Any) -> None:
-        module = frame.f_globals.get("__name__", "")
-        if event == "call" and frame.f_code.co_name == "fit":
-            model = type(frame.f_locals.get("self"))
-            if model.__module__.startswith(("helpers.", "sklearn.")):
-                used.models.append(model.__name__)
-        if event == "call" and module.startswith("sklearn."):
-            used.scikit_learn = True
+        if event == "call":
+            _note_call(frame, used)
         # A module's own variables, as in an import or a notebook, are no part of the answer.
-        if event == "return" and frame.f_locals is not frame.f_globals:
+        elif numbers and event == "return" and frame.f_locals is not frame.f_globals:
             used.complex_numbers |= any(map(_is_complex, [result, *frame.f_locals.values()]))
 
-    if not wanted:
+    if not (calls or numbers):
         yield used
         return
     previous = sys.getprofile()
@@ -43,6 +38,15 @@ def watching(wanted: bool) -> Iterator[Used]:
         yield used
     finally:
         sys.setprofile(previous)
+
+
+def _note_call(frame: FrameType, used: Used) -> None:
+    if frame.f_code.co_name == "fit":
+        model = type(frame.f_locals.get("self"))
+        if model.__module__.startswith(("helpers.", "sklearn.")):
+            used.models.append(model.__name__)
+    if frame.f_globals.get("__name__", "").startswith("sklearn."):
+        used.scikit_learn = True
 
 
 def _is_complex(value: Any) -> bool:
