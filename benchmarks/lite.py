@@ -92,7 +92,7 @@ def print_first_slider(chromium, sites, later_visits=LATER_VISITS):
             for site, address, profile in zip(sites, addresses, profiles):
                 with reopened(chromium, profile) as page:
                     visits[site].append(first_slider(page, address))
-                    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+                    browser.save(page)
     header("Site", "Visit", "The notebook shows", "The kernel is ready", "The slider works")
     for site, (first, *later) in visits.items():
         row(str(site), "first", *(f"{seconds:.1f} s" for seconds in first))
